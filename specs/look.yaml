@@ -1,0 +1,67 @@
+title: Look
+about: >-
+  These show a model the region, with a tenth of its size added on each side as context.
+operations:
+  Region.ask:
+    signatures: ["ask(question: str) -> str"]
+    short: a short answer to any question
+    long: >-
+      The answer is a word or a few, in lower case.
+    examples: ['return image.the("person").ask("What is the person holding?")']
+    question_types: [attr, cat, rel, global]
+    known_as: [simple_query, VQA, query]
+    role: answer
+  Region.check:
+    signatures: ["check(question: str) -> bool"]
+    short: answers a yes-or-no question
+    long: >-
+      Whether "yes" is a likelier answer than "no".
+    examples: ['return image.check("Is it raining?")']
+    question_types: [attr, obj, rel, global]
+    known_as: [verify]
+    role: answer
+  Region.looks:
+    signatures: ["looks(property: str) -> bool"]
+    short: whether it has a color, material or state
+    long: >-
+      For a region labelled "car", `looks("red")` is `check("is the car red?")`.
+    examples: ['return image.the("car").looks("red")']
+    question_types: [attr, obj]
+    known_as: [verify_property, has_property]
+    role: answer
+  Region.choose:
+    signatures: ["choose(options: list[str]) -> str"]
+    short: the option that describes it best
+    long: >-
+      The option whose text the matcher finds closest to the region. Of equals, the first.
+    examples: ['return image.choose(["kitchen", "garden", "office"])']
+    question_types: [attr, cat, global]
+    known_as: [best_text_match, CLASSIFY]
+    role: match
+  Region.pick:
+    signatures: ["pick(question: str, options: list[str]) -> str"]
+    short: answers a question with one of the options
+    long: >-
+      The option that is likeliest as the answer to the question.
+    examples: ['return image.pick("Is the door open or closed?", ["open", "closed"])']
+    question_types: [attr, cat, global]
+    role: answer
+  Region.caption:
+    signatures: ["caption() -> str"]
+    short: a few words on what it shows
+    long: >-
+      A short phrase, not a sentence: the answerer's word for the main thing shown, after its word for that thing's
+      color.
+    examples: ['return image.caption()']
+    question_types: [global]
+    known_as: [describe]
+    role: answer
+  best:
+    signatures: ["best(regions: list[Region], description: str) -> Region"]
+    short: the region that fits the description best
+    long: >-
+      It always picks one, however poor the fit. With no regions, the run ends as `not_found`.
+    examples: ['return best(image.find("person"), "a person in a blue coat")']
+    question_types: [grounding, rel]
+    known_as: [best_image_match, SELECT]
+    role: match

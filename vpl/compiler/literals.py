@@ -1,0 +1,73 @@
+"""Reads numbers and strings as Python does, f-strings included."""
+
+import ast
+import math
+import re
+from collections.abc import Callable, Iterator
+
+from vpl import limits
+from vpl.compiler import syntax
+from vpl.diagnostics import Diagnostic, Span
+
+_ESCAPE = re.compile(r"\\(N\{[^}]*\}|x[^\\]{0,2}|u[^\\]{0,4}|U[^\\]{0,8}|[0-3][0-7]{2}|[0-7]{1,2}|[\\'\"abfnrtv\n])")
+_PIECE = re.compile(
+    r"""(?P<text>(?:[^{}\\]|\\N\{[^}]*+\}|\\[^{}]?|\{\{|\}\})++)
+      | \{ (?P<value>(?:"[^"]*+"|'[^']*+'|\[[^][]*+\]|!=|[^{}"':!])++) (?:!(?P<conversion>[rs]))? (?::(?P<format>[^{}]*+))? \}
+      | .""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class Malformed(Exception):
+    """Stops the parsing of a line."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        self.diagnostic = diagnostic
+
+
+def number(text: str, span: Span) -> syntax.Literal:
+    try:
+        value = int(text, 0) if text.replace("_", "").isdigit() else float(text)
+    except ValueError:
+        raise Malformed(
+            Diagnostic("syntax", span, "this is not a valid number", "write it like `12` or `0.5`")
+        ) from None
+    if value >= 1 << limits.INTEGER_BITS or math.isinf(value):
+        raise Malformed(
+            Diagnostic(
+                "limit", span, f"this number is past the limit of {limits.INTEGER_BITS} bits", "use a smaller one"
+            )
+        )
+    return syntax.Literal(span, value)
+
+
+def string(text: str, span: Span, parse: Callable[[Span], syntax.Expression]) -> Iterator[syntax.Expression]:
+    """The pieces of one string token. `parse` reads the expression at a span."""
+    prefix = text[0].lower() if text[0].isalpha() else ""
+    quotes = 3 if text.startswith(text[-1] * 3, len(prefix)) else 1
+    opening = len(prefix) + quotes
+    if prefix != "f":
+        body = text[opening:-quotes]
+        yield syntax.Literal(span, body if prefix else _unescape(body, span))
+        return
+    for piece in _PIECE.finditer(text, opening, len(text) - quotes):
+        place = Span(span.start + piece.start(), span.start + piece.end())
+        if piece["text"]:
+            yield syntax.Literal(place, _unescape(piece["text"].replace("{{", "{").replace("}}", "}"), place))
+        elif piece["value"] and piece["value"].strip():
+            value = parse(Span(span.start + piece.start("value"), span.start + piece.end("value")))
+            yield syntax.Placeholder(place, value, piece["conversion"] or "", piece["format"] or "")
+        else:
+            hint = "write `{value}` or `{value:.1f}`, and `{{` or `}}` for a brace itself"
+            raise Malformed(Diagnostic("syntax", place, "this brace does not enclose a value", hint))
+
+
+def _unescape(body: str, span: Span) -> str:
+    try:
+        text = _ESCAPE.sub(lambda escape: str(ast.literal_eval(f'"{escape[0]}"')), body)
+        text.encode()
+    except (SyntaxError, ValueError):
+        raise Malformed(
+            Diagnostic("syntax", span, "this text has an invalid escape", "write `\\\\` for a backslash")
+        ) from None
+    return text

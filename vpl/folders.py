@@ -1,0 +1,47 @@
+"""Where vpl keeps its files, and how it finds the user's."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+from vpl.errors import SetupError
+
+
+def cache_folder() -> Path:
+    """The folder for what can be rebuilt: exports and model results."""
+    if chosen := os.environ.get("VPL_CACHE_DIR"):
+        return Path(chosen).expanduser().absolute()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("vpl", appauthor=False)
+
+
+def find_files(paths: Iterable[str | os.PathLike[str]], suffixes: Collection[str]) -> list[Path]:
+    """Each named file, and under each named folder the visible files with one of the suffixes, sorted by path."""
+    found: list[Path] = []
+    for path in map(Path, paths):
+        if path.is_dir():
+            found += sorted(file for file in _visible_files(path) if file.suffix.lower() in suffixes)
+        elif path.exists():
+            found.append(path)
+        else:
+            raise SetupError(f"{path}: no such file or folder")
+    return found
+
+
+def _visible_files(folder: Path) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise SetupError(f"{error.filename}: {error.strerror}")
+
+    for parent, folders, files in os.walk(folder, onerror=refuse):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        yield from (Path(parent, name) for name in files if not name.startswith("."))
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise SetupError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise SetupError(f"{path} is not UTF-8 text. Save it with the encoding UTF-8.") from error
