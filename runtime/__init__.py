@@ -1,0 +1,1 @@
+"""Runs checked programs on pictures."""

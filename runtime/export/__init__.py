@@ -1,0 +1,1 @@
+"""Turns checkpoints into ONNX graphs. Runs in a process of its own, the only one to import torch."""

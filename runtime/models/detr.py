@@ -1,0 +1,79 @@
+"""DETR as the detector. One pass over a picture serves every `find`."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from vpl.runtime.cache import ResultCache
+from vpl.runtime.models.adapter import Adapter
+from vpl.runtime.models.device import Device
+from vpl.runtime.pictures import render
+from vpl.runtime.scheduler import Kernel, call, once
+from vpl.runtime.values import Picture, Region
+from vpl.specs import Model
+
+Guess = tuple[int, float, float, float, float, float]
+"""A class, its score, and a box's centre, width and height as fractions of the picture."""
+
+_LEAST_KEPT_SCORE = 0.3
+_SAME_OBJECT_IOU = 0.5
+
+
+def labels_of(model: Model, config: dict[str, Any]) -> dict[int, str]:
+    return {int(key): label for key, label in config["id2label"].items() if label not in model.untrained_labels}
+
+
+def distinct_objects(picture: Picture, guesses: list[Guess], labels: dict[int, str], threshold: float) -> list[Region]:
+    """The guesses that are sure enough, less those that repeat a surer one."""
+    kept: list[Region] = []
+    for index, score, x, y, width, height in sorted(guesses, key=lambda guess: -guess[1]):
+        if score < threshold or index not in labels:
+            continue
+        left, right = (min(max(edge, 0.0), 1.0) * picture.width for edge in (x - width / 2, x + width / 2))
+        top, bottom = (min(max(edge, 0.0), 1.0) * picture.height for edge in (y - height / 2, y + height / 2))
+        found = Region(picture, left, top, right, bottom, labels[index], score)
+        if found.area and all(other.label != found.label or other.iou(found) < _SAME_OBJECT_IOU for other in kept):
+            kept.append(found)
+    return kept
+
+
+class Detr(Adapter):
+    def __init__(self, model: Model, device: Device, results: ResultCache) -> None:
+        super().__init__(model, device, results)
+        self._labels = labels_of(model, self.config)
+        self.labels = frozenset(self._labels.values())
+        self._backbone, self._transformer = self.graph("backbone"), self.graph("transformer")
+        self._kernel = Kernel(self._run, device.batch)
+
+    def detect(self, picture: Picture) -> list[Region]:
+        return once(
+            picture.memo,
+            self,
+            lambda: distinct_objects(picture, self.guess(picture), self._labels, self.model.threshold),
+        )
+
+    def guess(self, picture: Picture) -> list[Guess]:
+        sides = picture.width, picture.height
+        # The long side is capped in the ratio that DETR was trained with, 1333 to 800.
+        scale = self.model.short_side * min(1 / min(sides), 1333 / 800 / max(sides))
+        width, height = (max(32, int(side * scale + 1e-6)) for side in sides)
+        pixels = partial(render, picture.whole(), (width, height), Image.Resampling.BILINEAR)
+        return self.remember(
+            picture.whole(), (width, height), list[Guess], lambda: call(self._kernel, pixels(), (width, height))
+        )
+
+    def _run(self, pixels: list[NDArray[np.uint8]]) -> list[list[Guess]]:
+        [features] = self._backbone.run({"pixels": np.stack(pixels)}, stay=True)
+        scores, boxes = self._transformer.run({"features": features})
+        scores = scores[..., :-1]  # The last class is "no object".
+        return [
+            [
+                (int(row.argmax()), float(row.max()), *box.tolist())
+                for row, box in zip(*slots, strict=True)
+                if row.max() >= _LEAST_KEPT_SCORE
+            ]
+            for slots in zip(scores, boxes, strict=True)
+        ]

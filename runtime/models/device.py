@@ -1,0 +1,130 @@
+"""Where models run, and the ONNX Runtime sessions that run them."""
+
+import logging
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from vpl.errors import SetupError
+from vpl.runtime.scheduler import CORES
+
+_CUDA = "CUDAExecutionProvider"
+_OUT_OF_MEMORY = ("failed to allocate", "out of memory", "alloc_failed", "bad_alloc")
+
+log = logging.getLogger("vpl")
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str
+    precision: str
+    batch: int
+    """The most items in one model call. It is 1 with int8, whose scales would depend on the rest of the batch."""
+    workers: int
+    """Model calls at once."""
+    threads: int = CORES
+
+    @property
+    def window(self) -> int:
+        """Pictures in hand at once: enough to fill every worker's batch, and to decode the next meanwhile."""
+        return 2 * self.workers * self.batch
+
+
+CPU = Device("cpu", "int8", batch=1, workers=min(2, CORES))
+CUDA = Device("cuda", "fp16", batch=16, workers=1)
+
+
+def choose_device(wanted: str) -> Device:
+    if wanted not in ("auto", "cpu", "cuda"):
+        raise SetupError(f"unknown device {wanted!r}: use auto, cpu or cuda")
+    if wanted == "cpu":
+        return CPU
+    obstacle = _cuda_obstacle() if _has_driver() else "no NVIDIA driver was found"
+    if obstacle is None:
+        return CUDA
+    if wanted == "cuda":
+        raise SetupError(f"CUDA was asked for, but {obstacle}. Use --device cpu to run without it.")
+    if _has_driver():
+        log.warning("running on the CPU, because %s", obstacle)
+    return CPU
+
+
+@cache
+def _has_driver() -> bool:
+    import ctypes
+    import sys
+
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True
+
+
+@cache
+def _cuda_obstacle() -> str | None:
+    """ONNX Runtime lists CUDA whether or not it works, and falls back in silence. Only a real session tells."""
+    import onnxruntime
+    from onnxruntime.datasets import get_example
+
+    if _CUDA not in onnxruntime.get_available_providers():
+        return "this build of ONNX Runtime has no CUDA provider"
+    onnxruntime.preload_dlls()
+    try:
+        _open(Path(get_example("sigmoid.onnx")), CUDA)
+    except SetupError:
+        return "ONNX Runtime cannot start CUDA, for which it needs a GPU, CUDA 13 and cuDNN 9 (vpl's `cuda` extra)"
+    return None
+
+
+def _open(path: Path, device: Device) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 4
+    options.intra_op_num_threads = device.threads
+    # A thread that spins between one graph's operators takes its core from the other worker.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    # A memory pattern is kept for each input shape, and pictures come in endless shapes.
+    options.enable_mem_pattern = False
+    cuda = [(_CUDA, {"cudnn_conv_algo_search": "HEURISTIC"})] if device.name == "cuda" else []
+    try:
+        session = onnxruntime.InferenceSession(path, options, [*cuda, "CPUExecutionProvider"], enable_fallback=0)
+    except Exception as error:  # ONNX Runtime's errors have no common base.
+        raise SetupError(
+            f"cannot open {path}: {error}\nIf it is damaged, delete its folder to have it rebuilt."
+        ) from error
+    if cuda and session.get_providers()[0] != _CUDA:
+        raise SetupError(f"ONNX Runtime would run {path} on the CPU instead of CUDA")
+    return session
+
+
+class Graph:
+    """One ONNX graph, opened when it first runs: a run that the cache can answer opens none."""
+
+    def __init__(self, path: Path, device: Device) -> None:
+        self._path, self._device = path, device
+        self._session: Any = None
+        self._opening = threading.Lock()
+
+    def run(self, feeds: Mapping[str, Any], stay: bool = False) -> list[Any]:
+        """The outputs as arrays. With `stay`, those of a GPU remain on it, as values that another graph can be fed."""
+        with self._opening:
+            self._session = self._session or _open(self._path, self._device)
+        binding = self._session.io_binding()
+        place = self._device.name if stay else "cpu"
+        try:
+            for name, value in feeds.items():
+                (binding.bind_ortvalue_input if hasattr(value, "device_name") else binding.bind_cpu_input)(name, value)
+            for output in self._session.get_outputs():
+                binding.bind_output(output.name, place)
+            self._session.run_with_iobinding(binding)
+        except Exception as error:
+            if any(sign in str(error).lower() for sign in _OUT_OF_MEMORY):
+                raise MemoryError(f"{self._path.parent.name} ran out of memory on {self._device.name}") from error
+            raise SetupError(f"{self._path.parent.name} failed on {self._device.name}: {error}") from error
+        return list(binding.copy_outputs_to_cpu() if place == "cpu" else binding.get_outputs())

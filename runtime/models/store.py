@@ -1,0 +1,104 @@
+"""Downloads, exports and keeps models.
+
+An export is built under a lock in a folder of its own, which is renamed into place only once it is whole and checked.
+So a killed or concurrent first run leaves either nothing or a finished export.
+"""
+
+import hashlib
+import json
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from vpl.errors import SetupError
+from vpl.folders import cache_folder
+from vpl.specs import Model
+
+# Raise this with any change to what the exporters write.
+FORMAT = 1
+_MANIFEST = "manifest.json"
+
+log = logging.getLogger("vpl")
+
+
+def export_folder(model: Model, precision: str) -> Path:
+    identity = hashlib.sha256(repr((FORMAT, model.name, model.revision)).encode()).hexdigest()[:10]
+    return cache_folder() / "models" / f"{Path(model.name).name}-{precision}-{identity}"
+
+
+def is_whole(folder: Path) -> bool:
+    try:
+        sizes = json.loads((folder / _MANIFEST).read_bytes())
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False
+
+
+def fetch(model: Model, precision: str) -> Path:
+    """The folder of the model's export, which is made first if need be."""
+    folder = export_folder(model, precision)
+    if is_whole(folder):
+        return folder
+    from filelock import FileLock, Timeout
+
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(f"{folder}.lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            log.info("waiting for another vpl process to prepare %s", model.name)
+            lock.acquire()
+        try:
+            if not is_whole(folder):
+                _build(model, precision, folder)
+        finally:
+            lock.release()
+    except OSError as error:
+        raise SetupError(
+            f"cannot keep {model.name} in {folder.parent}: {error}. VPL_CACHE_DIR sets that folder."
+        ) from error
+    return folder
+
+
+def _build(model: Model, precision: str, folder: Path) -> None:
+    checkpoint = Path(model.name) if Path(model.name).is_absolute() else download(model)
+    log.info("exporting %s to ONNX as %s, which is done once and takes about a minute", model.name, precision)
+    for leftover in folder.parent.iterdir():
+        if leftover == folder or leftover.name.startswith(f"{folder.name}.partial"):
+            shutil.rmtree(leftover, ignore_errors=True)
+    # The name is new each time, as the exporter of a killed run may still be writing to the last one.
+    with tempfile.TemporaryDirectory(prefix=f"{folder.name}.partial", dir=folder.parent) as scratch:
+        built = Path(scratch, "export")
+        built.mkdir()
+        command = [sys.executable, "-P", "-m", "vpl.runtime.export", model.architecture, precision, checkpoint, built]
+        environment = os.environ | {"HF_HUB_OFFLINE": "1", "TMPDIR": scratch}
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, cwd=scratch, env=environment)
+        if done.returncode:
+            report = Path(f"{folder}.log")
+            report.write_bytes(done.stdout + done.stderr)
+            lines = done.stderr.decode(errors="replace").strip().splitlines()
+            cause = lines[-1] if done.returncode > 0 and lines else "it was killed, perhaps for lack of memory"
+            raise SetupError(f"exporting {model.name} failed: {cause}\nThe details are in {report}")
+        sizes = {file.name: file.stat().st_size for file in built.iterdir() if file.is_file()}
+        (built / _MANIFEST).write_text(json.dumps(sizes))
+        built.rename(folder)
+
+
+def download(model: Model) -> Path:
+    """The checkpoint's folder in the Hugging Face cache."""
+    from huggingface_hub import snapshot_download
+
+    size = f" ({model.megabytes} MB, {model.licence})" if model.megabytes else ""
+    log.info("fetching %s%s", model.name, size)
+    wanted = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
+    try:
+        folder = snapshot_download(model.name, revision=model.revision, allow_patterns=wanted, ignore_patterns=["*/*"])
+    except Exception as error:  # The client passes on its transport's errors as well as its own.
+        cause = str(error).strip().partition("\n")[0]
+        raise SetupError(f"cannot download {model.name} from huggingface.co: {cause}") from error
+    return Path(str(folder))

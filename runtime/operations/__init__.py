@@ -1,0 +1,18 @@
+"""The implementation of each operation of the specs, and of each operator, under the name that `core.Apply` has.
+
+An operation that has a role in its spec is given the models as its first argument.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from vpl.runtime.operations import find, geometry, helpers, look, relations
+
+IMPLEMENTATIONS: dict[str, Callable[..., Any]] = {
+    **find.OPERATIONS,
+    **look.OPERATIONS,
+    **relations.OPERATIONS,
+    **geometry.OPERATIONS,
+    **helpers.OPERATIONS,
+    **helpers.OPERATORS,
+}

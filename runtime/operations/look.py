@@ -1,0 +1,63 @@
+"""The Look group: questions to the answerer, and comparisons with text by the matcher."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from vpl.runtime.roles import Models
+from vpl.runtime.scheduler import gather
+from vpl.runtime.values import NotFound, Region
+
+T = TypeVar("T")
+
+
+def _winner(options: list[T], rate: Callable[[], list[float]], what: str) -> T:
+    if not options:
+        raise NotFound(f"there are no {what} to choose from")
+    if len(options) == 1:
+        return options[0]
+    ratings = rate()
+    return options[ratings.index(max(ratings))]
+
+
+def _as_caption(text: str) -> str:
+    return f"a photo of {text}"
+
+
+def ask(models: Models, region: Region, question: str) -> str:
+    return models.answerer.answer(region, question)
+
+
+def pick(models: Models, region: Region, question: str, options: list[str]) -> str:
+    return _winner(options, lambda: models.answerer.rate(region, question, options), "options")
+
+
+def check(models: Models, region: Region, question: str) -> bool:
+    return pick(models, region, question, ["no", "yes"]) == "yes"
+
+
+def looks(models: Models, region: Region, property: str) -> bool:
+    return check(models, region, f"is the {region.label} {property}?" if region.label else f"is this {property}?")
+
+
+def caption(models: Models, region: Region) -> str:
+    thing = ask(models, region, "what is this a picture of?")
+    color = ask(models, region, f"what color is the {thing}?")
+    return thing if color in thing else f"{color} {thing}"
+
+
+def choose(models: Models, region: Region, options: list[str]) -> str:
+    return _winner(options, lambda: models.matcher.match(region, list(map(_as_caption, options))), "options")
+
+
+def best(models: Models, regions: list[Region], description: str) -> Region:
+    def rate(region: Region) -> float:
+        return models.matcher.match(region, [_as_caption(description)])[0]
+
+    return _winner(regions, lambda: gather(partial(rate, region) for region in regions), "regions")
+
+
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    **{f"Region.{method.__name__}": method for method in (ask, pick, check, looks, caption, choose)},
+    "best": best,
+}

@@ -1,0 +1,114 @@
+"""Reads pictures as people save them, and gives upright 8-bit RGB."""
+
+import hashlib
+import io
+import os
+import threading
+import warnings
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pillow_heif
+from numpy.typing import NDArray
+from PIL import Image, ImageOps, UnidentifiedImageError
+
+from vpl.runtime.cache import ResultCache
+from vpl.runtime.scheduler import on_host
+from vpl.runtime.values import Failure, Picture, Region
+
+PictureSource: TypeAlias = str | os.PathLike[str] | Image.Image | NDArray[Any]
+
+MAX_PIXELS = 170_000_000
+MAX_FILE_BYTES = 1 << 30
+
+# A fixed list, since some of Pillow's other readers hand the file to an outside program.
+_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP", "PPM", "JPEG2000")
+SUFFIXES = frozenset(
+    f".{suffix}"
+    for suffix in "jpg jpeg jpe jfif mpo png webp avif heic heif hif tif tiff gif bmp ppm pgm pbm jp2".split()
+)
+
+pillow_heif.register_heif_opener()
+# Pillow warns from 89 megapixels, which cameras exceed. MAX_PIXELS is the guard here.
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+
+
+def name_of(source: PictureSource) -> str:
+    if isinstance(source, str | os.PathLike):
+        return os.fspath(source)
+    return "<image>" if isinstance(source, Image.Image) else "<array>"
+
+
+def open_picture(source: PictureSource, results: ResultCache) -> Picture:
+    """A picture that has been read whole before is decoded again only if a model needs its pixels."""
+    digest, decode = on_host(partial(_identify, source))
+    decode, lock = cache(decode), threading.Lock()
+
+    def pixels() -> Image.Image:
+        with lock:
+            return decode()
+
+    width, height = results.value(("size", digest), tuple[int, int], lambda: on_host(pixels).size)
+    return Picture(name_of(source), width, height, digest, pixels)
+
+
+def _identify(source: PictureSource) -> tuple[str, Callable[[], Image.Image]]:
+    if not isinstance(source, str | os.PathLike):
+        image = decode(source)
+        return hashlib.sha256(str(image.size).encode() + image.tobytes()).hexdigest(), lambda: image
+    try:
+        if Path(source).stat().st_size > MAX_FILE_BYTES:
+            raise Failure(f"the file is larger than the limit of {MAX_FILE_BYTES >> 30} GB")
+        content = Path(source).read_bytes()
+    except OSError as error:
+        raise Failure(f"cannot read the file: {error.strerror}") from error
+    return hashlib.sha256(content).hexdigest(), partial(decode, content)
+
+
+def decode(source: bytes | Image.Image | NDArray[Any]) -> Image.Image:
+    too_large = f"the picture has more than the limit of {MAX_PIXELS // 1_000_000} megapixels"
+    if isinstance(source, np.ndarray) and source.dtype not in (np.uint8, np.uint16):
+        raise Failure(f"an array of pixels must hold uint8, not {source.dtype}")
+    try:
+        if isinstance(source, bytes):
+            image: Image.Image = Image.open(io.BytesIO(source), formats=_FORMATS)
+        else:
+            image = source.copy() if isinstance(source, Image.Image) else Image.fromarray(source)
+        if 0 < image.width * image.height <= MAX_PIXELS:
+            ImageOps.exif_transpose(image, in_place=True)
+            return _to_rgb(image)
+    except UnidentifiedImageError as error:
+        raise Failure(f"not a picture in a format that vpl reads ({', '.join(_FORMATS)})") from error
+    except Image.DecompressionBombError as error:
+        raise Failure(too_large) from error
+    except Exception as error:  # Decoders raise all manner of errors on damaged input.
+        raise Failure(f"cannot decode the picture: {error}") from error
+    raise Failure(too_large if image.width and image.height else "the picture is empty")
+
+
+def _to_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith("I") or image.mode == "F":
+        # Pillow would clip deep greys at 255.
+        grey = np.nan_to_num(np.asarray(image, np.float32))
+        white = max(float(grey.max()), 1.0 if image.mode == "F" else 65535.0)
+        image = Image.fromarray((grey.clip(0) * (255 / white)).round().astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
+def render(region: Region, size: tuple[int, int], resample: int, margin: float = 0.0) -> NDArray[np.uint8]:
+    """The region's pixels at `size`, with `margin` of its width and height added on each side as context."""
+    picture, across, down = region.picture, margin * region.width, margin * region.height
+    box = (
+        max(region.left - across, 0),
+        max(region.top - down, 0),
+        min(region.right + across, picture.width),
+        min(region.bottom + down, picture.height),
+    )
+    pixels = picture.pixels
+    assert pixels
+    return on_host(lambda: np.asarray(pixels().resize(size, resample, box, reducing_gap=2.0)))

@@ -1,0 +1,86 @@
+"""Runs a plan over a stream of pictures, and turns each outcome into a result."""
+
+import json
+from collections.abc import Generator, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Literal
+
+from vpl import specs
+from vpl.runtime.cache import ResultCache
+from vpl.runtime.evaluator import Evaluation, Step
+from vpl.runtime.models.device import Device
+from vpl.runtime.names import UnknownName
+from vpl.runtime.pictures import PictureSource, name_of, open_picture
+from vpl.runtime.plan import Plan
+from vpl.runtime.roles import Models
+from vpl.runtime.scheduler import Scheduler, gather
+from vpl.runtime.values import Failure, NotFound, Picture, to_json
+
+
+@dataclass
+class Result:
+    images: list[str]
+    status: Literal["ok", "not_found", "error"] = "ok"
+    answer: Any = None
+    """A bool, int, float, str, Region, list or dict. None unless the status is `ok`."""
+    message: str | None = None
+    span: dict[str, int] | None = None
+    """Where in the program it failed: `line`, `column`, `end_line` and `end_column`."""
+    models: dict[str, str] = field(default_factory=dict)
+    """The model behind each role that was used."""
+    trace: list[Step] = field(default_factory=list, repr=False)
+
+    def to_json(self) -> dict[str, Any]:
+        said = {"answer": to_json(self.answer), "message": self.message, "span": self.span, "models": self.models}
+        return {"images": self.images, "status": self.status, **said}
+
+
+@dataclass
+class Runner:
+    models: Models
+    device: Device
+    results: ResultCache
+
+    def run(self, plan: Plan, groups: Iterable[Sequence[PictureSource]]) -> Generator[Result, None, None]:
+        """A result for each group of pictures, in order."""
+        jobs = (partial(self._run_group, plan, group) for group in groups)
+        return Scheduler(self.device.workers).stream(jobs, self.device.window)
+
+    def _run_group(self, plan: Plan, sources: Sequence[PictureSource]) -> Result:
+        result = Result([name_of(source) for source in sources])
+        pictures: list[Picture] = []
+        evaluation = None
+        try:
+            pictures = gather(partial(self._open, source, named=len(sources) > 1) for source in sources)
+            evaluation = Evaluation(plan, self.models, pictures, lookahead=self.device.batch)
+            result.answer = _finite(evaluation.answer())
+        except Failure as failure:
+            result.status = "not_found" if isinstance(failure, NotFound) else "error"
+            result.message = f"{failure}: {failure.hint}" if isinstance(failure, UnknownName) else str(failure)
+            if failure.span:
+                result.span = plan.program.source.locate(failure.span)
+                result.message += f" (line {result.span['line']}: {plan.program.source.quote(failure.span)})"
+        except MemoryError as error:
+            result.status, result.message = "error", str(error) or "out of memory"
+        finally:
+            for picture in pictures:
+                picture.release()
+        if evaluation:
+            result.models = {role: model.name for role, model in specs.models().items() if role in evaluation.roles}
+            result.trace = evaluation.trace
+        return result
+
+    def _open(self, source: PictureSource, named: bool) -> Picture:
+        try:
+            return open_picture(source, self.results)
+        except Failure as failure:
+            raise Failure(f"{name_of(source)}: {failure}" if named else str(failure)) from failure
+
+
+def _finite(answer: Any) -> Any:
+    try:
+        json.dumps(to_json(answer), allow_nan=False)
+    except ValueError:
+        raise Failure("the answer holds a number that is not finite") from None
+    return answer

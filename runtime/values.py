@@ -1,0 +1,106 @@
+"""The values that are particular to vpl, and the two ways in which an evaluation ends without one."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from vpl.diagnostics import Span
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+
+class Failure(Exception):
+    """The answer needs a value that cannot be had."""
+
+    span: Span | None = None
+
+
+class NotFound(Failure):
+    """The answer needs something that is not in the picture."""
+
+
+@dataclass(eq=False)
+class Picture:
+    """An upright picture. The regions in a result keep it, but not its pixels."""
+
+    name: str
+    width: int
+    height: int
+    digest: str = ""
+    pixels: "Callable[[], Image.Image] | None" = field(default=None, repr=False)
+    memo: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    """What models have said of it during this run."""
+
+    def whole(self) -> "Region":
+        return Region(self, 0.0, 0.0, float(self.width), float(self.height))
+
+    def release(self) -> None:
+        self.pixels = None
+        self.memo.clear()
+
+
+@dataclass(frozen=True, slots=True)
+class Region:
+    """A box in the pixels of its upright picture, origin top left. Two regions are equal if their boxes are."""
+
+    picture: Picture = field(repr=False)
+    left: float
+    top: float
+    right: float
+    bottom: float
+    label: str = field(default="", compare=False)
+    score: float = field(default=1.0, compare=False)
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        return self.left, self.top, self.right, self.bottom
+
+    @property
+    def x(self) -> float:
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def area(self) -> float:
+        return self.width * self.height
+
+    def shared_area(self, other: "Region") -> float:
+        across, down = self._shared_extent(other)
+        return max(across, 0) * max(down, 0)
+
+    def gap(self, other: "Region") -> float:
+        across, down = self._shared_extent(other)
+        return math.hypot(min(across, 0), min(down, 0))
+
+    def iou(self, other: "Region") -> float:
+        shared = self.shared_area(other)
+        return shared / (self.area + other.area - shared)
+
+    def _shared_extent(self, other: "Region") -> tuple[float, float]:
+        return (
+            min(self.right, other.right) - max(self.left, other.left),
+            min(self.bottom, other.bottom) - max(self.top, other.top),
+        )
+
+
+def to_json(value: Any) -> Any:
+    if isinstance(value, Region):
+        return {"box": [round(edge, 1) for edge in value.box], "label": value.label, "score": round(value.score, 3)}
+    if isinstance(value, list):
+        return [to_json(item) for item in value]
+    if isinstance(value, dict):
+        return {key: to_json(item) for key, item in value.items()}
+    return value
