@@ -1,0 +1,44 @@
+"""A typed language and compiler for visual programs.
+
+Names are imported on first use, so that checking a program loads no model code.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from vpl.compiler.api import compile, lint, load
+    from vpl.compiler.core import Program
+    from vpl.diagnostics import CompileError, Diagnostic
+    from vpl.errors import SetupError, VplError
+    from vpl.generate.writer import Draft, WritingError
+    from vpl.runtime.runner import Result
+    from vpl.runtime.values import Region
+    from vpl.session import Session
+
+__all__ = [
+    "CompileError",
+    "Diagnostic",
+    "Draft",
+    "Program",
+    "Region",
+    "Result",
+    "Session",
+    "SetupError",
+    "VplError",
+    "WritingError",
+    "compile",
+    "lint",
+    "load",
+]
+
+# From the lightest to the heaviest: the first that has a name gives it.
+_HOMES = ("errors", "diagnostics", "compiler.api", "generate.writer", "runtime.values", "session")
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home in _HOMES if name in __all__ else ():
+            if hasattr(module := import_module(f"vpl.{home}"), name):
+                return getattr(module, name)
+        raise AttributeError(f"module 'vpl' has no attribute {name!r}")

@@ -1,0 +1,7 @@
+"""`python -m vpl`"""
+
+import sys
+
+from vpl.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,103 @@
+"""Runs a program on Ray Data. Only paths and rows travel: each worker reads the pictures and loads the models itself."""
+
+import json
+import logging
+import os
+import sys
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vpl.compiler.api import compile
+from vpl.compiler.core import Program
+from vpl.errors import SetupError, VplError
+from vpl.runtime.models.device import CPU
+from vpl.session import Session
+
+_MOST_PICTURES_A_TASK = 64
+
+
+class _Worker:
+    def __init__(self, text: str, params: Mapping[str, Any], cache: bool, on_gpu: bool) -> None:
+        self._program, self._params = compile(text), params
+        self._device, self._cache = "cuda" if on_gpu else replace(CPU, workers=1, threads=1), cache
+        self._session: Session | None = None
+
+    def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:
+        paths = [json.loads(path) for path in batch["item"]]
+        try:
+            self._session = self._session or Session(device=self._device, cache=self._cache)
+            rows = [result.to_json() for result in self._session.run(self._program, paths, self._params)]
+        except VplError as error:
+            rows = [{"failure": str(error)}] * len(paths)
+        return {"row": np.array([json.dumps(row) for row in rows], dtype=object)}
+
+
+def run_on_ray(
+    program: Program,
+    paths: Sequence[Path],
+    address: str,
+    params: Mapping[str, Any] | None = None,
+    *,
+    device: str = "auto",
+    cache: bool = True,
+) -> Generator[dict[str, Any], None, None]:
+    """The rows of `Result.to_json`, in input order. There is a worker for each GPU, or else for each core."""
+    if program.together:
+        raise SetupError("a program that uses `images` runs once, so a cluster cannot share it out")
+    ray = _connect(address)
+    try:
+        resources = ray.cluster_resources()
+        gpus = int(resources.get("GPU", 0)) if device != "cpu" else 0
+        if device == "cuda" and not gpus:
+            raise SetupError("CUDA was asked for, but the cluster has no GPU")
+        workers = max(1, min(gpus or int(resources.get("CPU", 1)), len(paths)))
+        size = min(max(len(paths) // (8 * workers), 1), _MOST_PICTURES_A_TASK)
+        # As JSON, a path that is not valid Unicode survives Arrow.
+        dataset = ray.data.from_items(
+            [json.dumps(str(path.absolute())) for path in paths], override_num_blocks=-(-len(paths) // size)
+        )
+        results = dataset.map_batches(
+            _Worker,
+            fn_constructor_args=(program.source.text, dict(params or {}), cache, bool(gpus)),
+            batch_size=None,
+            compute=ray.data.ActorPoolStrategy(min_size=1, max_size=workers, initial_size=workers),
+            num_cpus=0 if gpus else 1,
+            num_gpus=1 if gpus else 0,
+        )
+        rows = (row for batch in results.iter_batches(batch_size=None, prefetch_batches=0) for row in batch["row"])
+        for path, text in zip(paths, rows, strict=True):
+            row = json.loads(text)
+            if "failure" in row:
+                raise SetupError(f"on a worker: {row['failure']}")
+            yield row | {"images": [str(path)]}
+    except ray.exceptions.RayError as error:
+        raise SetupError(
+            f"the run failed on the cluster, where each node needs vpl: {str(error).strip().splitlines()[-1]}"
+        ) from error
+    finally:
+        ray.shutdown()
+
+
+def _connect(address: str) -> Any:
+    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    try:
+        import ray
+        import ray.data
+    except ImportError:
+        raise SetupError("--ray needs vpl's `ray` extra: pip install '.[ray]' in vpl's folder") from None
+    options = {"include_dashboard": False} if address == "local" else {}
+    try:
+        with redirect_stdout(sys.stderr):
+            ray.init(address, log_to_driver=False, logging_level=logging.ERROR, **options)
+    except (ConnectionError, ValueError, RuntimeError) as error:
+        raise SetupError(f"cannot join the Ray cluster at {address}: {error}") from error
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    context = ray.data.DataContext.get_current()
+    context.execution_options.preserve_order = True
+    context.enable_progress_bars = context.print_on_execution_start = False
+    return ray

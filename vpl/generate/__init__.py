@@ -1,0 +1,1 @@
+"""From a question to a checked program, by way of an LLM."""

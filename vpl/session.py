@@ -1,0 +1,131 @@
+"""Joins the compiler, generation and the runtime. The CLI is a thin layer over this."""
+
+import os
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import chain
+from typing import Any, Self
+
+import numpy as np
+from PIL import Image
+
+from vpl.chat import LLM
+from vpl.compiler.core import Program
+from vpl.compiler.params import bind_params
+from vpl.errors import SetupError
+from vpl.folders import cache_folder, find_files
+from vpl.generate.providers import PROVIDERS
+from vpl.generate.writer import Draft, write_program
+from vpl.runtime.cache import ResultCache
+from vpl.runtime.explain import Explanation, explain
+from vpl.runtime.models.causal import LocalLLM, causal_model
+from vpl.runtime.models.device import Device, choose_device
+from vpl.runtime.models.registry import OnnxModels
+from vpl.runtime.pictures import SUFFIXES, PictureSource
+from vpl.runtime.plan import Plan, plan
+from vpl.runtime.roles import Models
+from vpl.runtime.runner import Result, Runner
+
+Pictures = PictureSource | Iterable[PictureSource]
+
+
+class Session:
+    """Keeps models warm between runs. Use it from one thread at a time.
+
+    `llm` is as for `--llm`, or an object of your own; `models` replaces the vision models.
+    """
+
+    def __init__(
+        self,
+        *,
+        device: str | Device = "auto",
+        cache: bool = True,
+        llm: str | LLM | None = None,
+        base_url: str | None = None,
+        models: Models | None = None,
+    ) -> None:
+        self.device = choose_device(device) if isinstance(device, str) else device
+        self._results = ResultCache(cache_folder() / "results" if cache else None)
+        self.models = models or OnnxModels(self.device, self._results)
+        self._llm, self._base_url = llm, base_url
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._results.close()
+
+    def run(
+        self, program: Program, pictures: Pictures, params: Mapping[str, Any] | None = None
+    ) -> Generator[Result, None, None]:
+        """Results in input order: one for each picture, or one in all if the program uses `images`.
+
+        Pictures are paths, folders, PIL images or uint8 arrays. They are read as the results are taken, so an endless
+        iterable will do. A picture that cannot be read gives a result with the status `error`.
+        """
+        prepared = self.plan(program, params)
+        for role in prepared.needed:
+            getattr(self.models, {"detect": "detector", "match": "matcher", "answer": "answerer"}[role])
+        sources = expand(pictures)
+        groups: Iterable[list[PictureSource]] = ([source] for source in sources)
+        if program.together and not (groups := [list(sources)])[0]:
+            raise SetupError("there are no pictures to run on")
+        return Runner(self.models, self.device, self._results).run(prepared, groups)
+
+    def run_one(self, program: Program, pictures: Pictures, params: Mapping[str, Any] | None = None) -> Result:
+        """The result for one picture, or for the pictures of a program that uses `images`."""
+        sources = list(expand(pictures))
+        if len(sources) != 1 and not program.together:
+            raise SetupError(f"this program runs on one picture at a time, but got {len(sources)}: use `run`")
+        [result] = self.run(program, sources, params)
+        return result
+
+    def write(self, question: str, *, together: int = 0) -> Draft:
+        """Have the LLM write a program. `together` is the number of pictures, for a question about all at once."""
+        return write_program(
+            question, self.llm, together, lambda program: plan(program, bind_params(program, {}), self.models).obstacles
+        )
+
+    def explain(self, program: Program, params: Mapping[str, Any] | None = None) -> Explanation:
+        return explain(self.plan(program, params))
+
+    def plan(self, program: Program, params: Mapping[str, Any] | None = None) -> Plan:
+        """Raises `SetupError` if a param is wrong, or the models cannot serve the program."""
+        if not isinstance(program, Program):
+            raise TypeError("this needs a checked program, from vpl.compile(text) or vpl.load(path)")
+        prepared = plan(program, bind_params(program, params or {}), self.models)
+        if prepared.obstacles:
+            raise SetupError(
+                "the models cannot run this program\n\n" + "\n\n".join(map(program.source.render, prepared.obstacles))
+            )
+        return prepared
+
+    @cached_property
+    def llm(self) -> LLM:
+        choice = self._llm or os.environ.get("VPL_LLM") or "local"
+        if not isinstance(choice, str):
+            return choice
+        provider, _, model = choice.partition(":")
+        if provider == "local":
+            if self._base_url:
+                raise SetupError("a base URL needs --llm openai:MODEL or --llm anthropic:MODEL")
+            return LocalLLM(causal_model(model), self.device)
+        if provider not in PROVIDERS or not model:
+            raise SetupError(
+                f"unknown LLM {choice!r}: use local, local:HUB_NAME_OR_FOLDER, openai:MODEL or anthropic:MODEL"
+            )
+        return PROVIDERS[provider](model, self._base_url)
+
+
+def expand(pictures: Pictures) -> Iterator[PictureSource]:
+    """The pictures one by one, with each folder replaced by the picture files under it."""
+    given = [pictures] if isinstance(pictures, str | os.PathLike | Image.Image | np.ndarray) else pictures
+    return chain.from_iterable(map(_expand_one, given))
+
+
+def _expand_one(source: PictureSource) -> Iterable[PictureSource]:
+    if isinstance(source, str | os.PathLike):
+        return find_files([source], SUFFIXES) if os.path.isdir(source) else [source]  # noqa: PTH112
+    if isinstance(source, Image.Image | np.ndarray):
+        return [source]
+    raise TypeError(f"a picture is a path, a PIL image or an array, not {type(source).__name__}")
