@@ -31,7 +31,10 @@ class ResultCache:
         self._shelves: dict[str, Any] = {}
 
     def value(self, key: Hashable, kind: type[T], work: Callable[[], T]) -> T:
-        return self._through("values", key, work, msgspec.msgpack.encode, msgspec.msgpack.Decoder(kind).decode)
+        def read(stored: bytes) -> T:
+            return msgspec.msgpack.decode(stored, type=kind)
+
+        return self._through("values", key, work, msgspec.msgpack.encode, read)
 
     def encoding(self, key: Hashable, work: Callable[[], NDArray[Any]]) -> NDArray[Any]:
         return self._through("encodings", key, work, _array_bytes, lambda stored: np.load(io.BytesIO(stored)))

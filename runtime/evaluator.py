@@ -4,6 +4,7 @@ Parts that all have to be evaluated, and that need models, run side by side so t
 Their results are still taken from left to right, so the answer, or the failure, is that of plain evaluation.
 """
 
+import json
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -18,7 +19,7 @@ from vpl.runtime.operations import IMPLEMENTATIONS
 from vpl.runtime.plan import Plan
 from vpl.runtime.roles import Answerer, Detector, Matcher, Models
 from vpl.runtime.scheduler import Task, gather, settle, spawn
-from vpl.runtime.values import Failure, Picture
+from vpl.runtime.values import Failure, Picture, to_json
 from vpl.specs import Role
 
 _SKIP = object()
@@ -85,7 +86,12 @@ class Evaluation:
         self.roles: set[Role] = set()
 
     def answer(self) -> Any:
-        return self._value(self._plan.program.root, {None: _Frame()})
+        answer = self._value(self._plan.program.root, {None: _Frame()})
+        try:
+            json.dumps(to_json(answer), allow_nan=False)
+        except ValueError:
+            raise Failure("the answer holds a number that is not finite") from None
+        return answer
 
     def _value(self, node: core.Node, frames: _Frames) -> Any:
         try:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from vpl import specs
 from vpl.diagnostics import did_you_mean
@@ -77,4 +78,4 @@ def _are_adjectives(words: list[str], nouns: dict[str, Meaning]) -> bool:
     """False for the start of "man on a horse" or "man riding horse", neither of which is a kind of horse."""
     if any(word in specs.names().not_adjectives or word.isdigit() for word in words):
         return False
-    return not any(_noun([word], nouns) and after != "and" for word, after in zip(words, words[1:], strict=False))
+    return not any(_noun([word], nouns) and after != "and" for word, after in pairwise(words))

@@ -26,10 +26,8 @@ MAX_FILE_BYTES = 1 << 30
 
 # A fixed list, since some of Pillow's other readers hand the file to an outside program.
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP", "PPM", "JPEG2000")
-SUFFIXES = frozenset(
-    f".{suffix}"
-    for suffix in "jpg jpeg jpe jfif mpo png webp avif heic heif hif tif tiff gif bmp ppm pgm pbm jp2".split()
-)
+_SUFFIXES = ".jpg .jpeg .jpe .jfif .mpo .png .webp .avif .heic .heif .hif .tif .tiff .gif .bmp .ppm .pgm .pbm .jp2"
+SUFFIXES = frozenset(_SUFFIXES.split())
 
 pillow_heif.register_heif_opener()
 # Pillow warns from 89 megapixels, which cameras exceed. MAX_PIXELS is the guard here.

@@ -29,7 +29,7 @@ class Plan:
     costs: dict[core.Node, int] = field(default_factory=dict)
     """For the nodes that need a model, the cost of the dearest."""
     orders: dict[core.Logic, list[list[core.Node]]] = field(default_factory=dict)
-    """The operands of `and` and `or` in runs, each cheapest first. At most one of a run can fail: the last as written."""
+    """The operands of `and` and `or` in runs, each cheapest first. Only the last of a run as written can fail."""
     obstacles: list[Diagnostic] = field(default_factory=list)
     """Why these models cannot serve the program."""
 

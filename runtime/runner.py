@@ -1,6 +1,5 @@
 """Runs a plan over a stream of pictures, and turns each outcome into a result."""
 
-import json
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -54,7 +53,7 @@ class Runner:
         try:
             pictures = gather(partial(self._open, source, named=len(sources) > 1) for source in sources)
             evaluation = Evaluation(plan, self.models, pictures, lookahead=self.device.batch)
-            result.answer = _finite(evaluation.answer())
+            result.answer = evaluation.answer()
         except Failure as failure:
             result.status = "not_found" if isinstance(failure, NotFound) else "error"
             result.message = f"{failure}: {failure.hint}" if isinstance(failure, UnknownName) else str(failure)
@@ -76,11 +75,3 @@ class Runner:
             return open_picture(source, self.results)
         except Failure as failure:
             raise Failure(f"{name_of(source)}: {failure}" if named else str(failure)) from failure
-
-
-def _finite(answer: Any) -> Any:
-    try:
-        json.dumps(to_json(answer), allow_nan=False)
-    except ValueError:
-        raise Failure("the answer holds a number that is not finite") from None
-    return answer

@@ -1,4 +1,4 @@
-"""Runs a program on Ray Data. Only paths and rows travel: each worker reads the pictures and loads the models itself."""
+"""Runs a program on Ray Data. Only paths and rows travel: each worker reads pictures and loads models itself."""
 
 import json
 import logging

@@ -78,4 +78,6 @@ def export(checkpoint: Path, exporter: Exporter, normalize: Normalize) -> None:
     exporter.export("backbone", backbone, {"pixels": pixels}, {"pixels": (0, 1, 2)}, [features], convolutional=True)
     fuse_attention(model)
     expected = [original.logits.softmax(-1), original.pred_boxes]
-    exporter.export("transformer", _Transformer(model), {"features": features}, {"features": (0, 2, 3)}, expected)
+    # In int8 the decoder no longer suppresses duplicates, and counts rise by two thirds. The encoder's MLPs are safe.
+    sample, axes = {"features": features}, {"features": (0, 2, 3)}
+    exporter.export("transformer", _Transformer(model), sample, axes, expected, linears=r"encoder\..*mlp")

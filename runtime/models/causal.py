@@ -1,9 +1,10 @@
 """The embedded LLM, on ONNX Runtime GenAI."""
 
 import json
+import operator
 from collections.abc import Sequence
 from functools import cached_property
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -77,7 +78,7 @@ class LocalLLM:
             raise SetupError(
                 f"the prompt is {len(prompt)} tokens long, and {self.name} has room for {context - MAX_REPLY_TOKENS}"
             )
-        shared = len(commonprefix([self._read, prompt[:-1]]))
+        shared = len(list(takewhile(bool, map(operator.eq, self._read, prompt[:-1]))))
         self._read = []
         generator.rewind_to(shared)
         generator.append_tokens(prompt[shared:])

@@ -71,9 +71,9 @@ class Detr(Adapter):
         scores = scores[..., :-1]  # The last class is "no object".
         return [
             [
-                (int(row.argmax()), float(row.max()), *box.tolist())
-                for row, box in zip(*slots, strict=True)
+                (int(row.argmax()), float(row.max()), x, y, width, height)
+                for row, (x, y, width, height) in zip(rows, places.tolist(), strict=True)
                 if row.max() >= _LEAST_KEPT_SCORE
             ]
-            for slots in zip(scores, boxes, strict=True)
+            for rows, places in zip(scores, boxes, strict=True)
         ]

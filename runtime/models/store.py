@@ -75,7 +75,8 @@ def _build(model: Model, precision: str, folder: Path) -> None:
     with tempfile.TemporaryDirectory(prefix=f"{folder.name}.partial", dir=folder.parent) as scratch:
         built = Path(scratch, "export")
         built.mkdir()
-        command = [sys.executable, "-P", "-m", "vpl.runtime.export", model.architecture, precision, checkpoint, built]
+        command: list[str | Path] = [sys.executable, "-P", "-m", "vpl.runtime.export"]
+        command += [model.architecture, precision, checkpoint, built]
         environment = os.environ | {"HF_HUB_OFFLINE": "1", "TMPDIR": scratch}
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, cwd=scratch, env=environment)
         if done.returncode:

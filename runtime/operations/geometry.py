@@ -11,8 +11,9 @@ from vpl.runtime.values import Failure, NotFound, Region
 def crop(region: Region, left: float, top: float, right: float, bottom: float) -> Region:
     if any(map(math.isnan, (left, top, right, bottom))):
         raise Failure("an edge of the box is not a number")
-    edges = max(left, region.left), max(top, region.top), min(right, region.right), min(bottom, region.bottom)
-    part = Region(region.picture, *map(float, edges))
+    left, top = float(max(left, region.left)), float(max(top, region.top))
+    right, bottom = float(min(right, region.right)), float(min(bottom, region.bottom))
+    part = Region(region.picture, left, top, right, bottom)
     if part.width < 1 or part.height < 1:
         raise NotFound("that part of the picture is empty")
     return part

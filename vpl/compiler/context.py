@@ -35,13 +35,17 @@ class Context:
         return faulty(span)
 
     def mismatch(
-        self, node: core.Node, span: Span, needs: str, needed: Type | None = None, hint: str = ""
+        self,
+        node: core.Node,
+        span: Span,
+        needs: str,
+        needed: Type | None = None,
+        hint: str = "",
+        code: str = "type-mismatch",
     ) -> core.Node:
         """Report that `node`, written at `span`, is not what `needs` says."""
         message = f"`{self.source.quote(span)}` is {describe(node.type)}, but {needs}"
-        return self.fail(
-            "type-mismatch", span, message, conversion(node.type, needed) or hint or "use a value of the type needed"
-        )
+        return self.fail(code, span, message, conversion(node.type, needed) or hint or "use a value of the type needed")
 
     def bind(self, name: str, value: core.Node, span: Span) -> core.Binding:
         return core.Binding(span, value.type, name, value, self.loop)
@@ -59,6 +63,8 @@ class Context:
 
     def bounded(self, node: core.Node) -> core.Node:
         """The node, unless its type has grown past what can be compared quickly."""
+        if is_faulty(node):
+            return faulty(node.span)
         if types.depth(node.type) <= limits.TYPE_DEPTH and len(types.leaves(node.type)) <= limits.TYPE_LEAVES:
             return node
         message = f"this value is past the limit of {limits.TYPE_DEPTH} levels or {limits.TYPE_LEAVES:,} fields"

@@ -12,7 +12,8 @@ from vpl.diagnostics import Diagnostic, Span
 _ESCAPE = re.compile(r"\\(N\{[^}]*\}|x[^\\]{0,2}|u[^\\]{0,4}|U[^\\]{0,8}|[0-3][0-7]{2}|[0-7]{1,2}|[\\'\"abfnrtv\n])")
 _PIECE = re.compile(
     r"""(?P<text>(?:[^{}\\]|\\N\{[^}]*+\}|\\[^{}]?|\{\{|\}\})++)
-      | \{ (?P<value>(?:"[^"]*+"|'[^']*+'|\[[^][]*+\]|!=|[^{}"':!])++) (?:!(?P<conversion>[rs]))? (?::(?P<format>[^{}]*+))? \}
+      | \{ (?P<value>(?:"[^"]*+"|'[^']*+'|\[[^][]*+\]|!=|[^{}"':!])++)
+           (?:!(?P<conversion>[rs]))? (?::(?P<format>[^{}]*+))? \}
       | .""",
     re.VERBOSE | re.DOTALL,
 )

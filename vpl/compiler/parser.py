@@ -54,7 +54,7 @@ def _parse_line(line: Line) -> tuple[s.Node | None, ...]:
             if token.type in ("STRAY", "COMMENT", "NEWLINE"):
                 raise UnexpectedToken(token, set())
             parser.feed_token(token)
-        parts: tuple[s.Node | None, ...] = parser.feed_eof(tokens[-1])  # type: ignore[no-untyped-call]
+        parts: tuple[s.Node | None, ...] = parser.feed_eof(tokens[-1])
     except UnexpectedToken as error:
         refused = None if error.token.type == "$END" else error.token
         raise Malformed(mistakes.unexpected(line, refused, _accepted(tokens, refused))) from None
@@ -73,13 +73,19 @@ def _accepted(tokens: list[Token], refused: Token | None) -> set[str]:
         parser.feed_token(token)
     # Only the states matter, and Lark's own `accepts` copies the nodes built so far, recursively.
     parser.parser_state.value_stack[:] = [None] * len(parser.parser_state.value_stack)
-    return set(parser.accepts())  # type: ignore[no-untyped-call]
+    return set(parser.accepts())
 
 
-def _is_too_deep(level: list[s.Node]) -> bool:
-    for _ in range(limits.EXPRESSION_DEPTH):
-        level = [child for node in level for child in s.children(node)]
-    return bool(level)
+def _is_too_deep(nodes: list[s.Node]) -> bool:
+    waiting = [(node, 0) for node in nodes]
+    while waiting:
+        node, depth = waiting.pop()
+        if depth >= limits.EXPRESSION_DEPTH:
+            return True
+        # Each `for` of a comprehension lies inside the one before.
+        depth += len(node.clauses) if isinstance(node, s.Comprehension) else 1
+        waiting += ((child, depth) for child in s.children(node))
+    return False
 
 
 class _Blocks:

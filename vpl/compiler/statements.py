@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vpl import types
 from vpl.compiler import core
 from vpl.compiler import syntax as s
-from vpl.compiler.context import Scope, Unusable, conversion, faulty, is_faulty
+from vpl.compiler.context import Scope, Unusable, faulty, is_faulty
 from vpl.compiler.expressions import INPUTS, Expressions
 from vpl.diagnostics import Source, Span
 from vpl.types import NOTHING, ListOf, Type, describe
@@ -76,17 +76,12 @@ class Statements(Expressions):
         if is_faulty(value):
             return value
         if self._expected and not types.fits(value.type, self._expected):
-            message = f"`{self.source.quote(written.span)}` is {describe(value.type)}, but the answer must be {describe(self._expected)}"
-            return self.fail(
-                "answer-type",
-                written.span,
-                message,
-                conversion(value.type, self._expected) or f"return {describe(self._expected)}",
-            )
+            needs, hint = f"the answer must be {describe(self._expected)}", f"return {describe(self._expected)}"
+            return self.mismatch(value, written.span, needs, self._expected, hint, code="answer-type")
         joined = types.join(self.answer, value.type)
         if joined is None:
             message = f"this returns {describe(value.type)}, but an earlier `return` gives {describe(self.answer)}"
-            hint = "a program has one answer type. For a missing object return nothing special: `the` ends the run as `not_found`"
+            hint = "give one type on every path. A missing object needs no case: `the` ends the run as `not_found`"
             return self.fail("answer-type", written.span, message, hint)
         self.answer = joined
         return value
@@ -95,7 +90,7 @@ class Statements(Expressions):
         name, value = statement.name.text, self.infer(statement.value)
         if name in self._outside_loop:
             message = f"`{name}` is bound outside this `for`, and nothing carries from one turn to the next"
-            hint = "count with `len([item for item in items if ...])`, add up with `sum`, pick with `max(items, key=...)`, or `return` here"
+            hint = "use `len([item for item in items if ...])`, `sum(...)` or `max(items, key=...)`, or `return` here"
             value = self.fail("rebinding-in-loop", statement.name.span, message, hint)
         self.scope[name] = self.bind(name, value, statement.span)
 
@@ -128,14 +123,10 @@ class Statements(Expressions):
         if not is_faulty(self.infer(written)):
             hint = "write `return` before it, bind it with `name = ...`, or start a comment with `#`"
             self.fail("unused-value", statement.span, "this value is never used, and operations have no effects", hint)
-        elif (
-            isinstance(written, s.Call)
-            and isinstance(written.callee, s.Attribute)
-            and isinstance(written.callee.owner, s.Name)
-        ):
-            # Meant to change the list, so what is known of it no longer holds.
-            if written.callee.owner.text in self.scope:
-                self.scope[written.callee.owner.text] = faulty(statement.span)
+        match written:
+            case s.Call(callee=s.Attribute(owner=s.Name(text=name))) if name in self.scope:
+                # Meant to change the list, so what is known of it no longer holds.
+                self.scope[name] = faulty(statement.span)
 
     def _broken(self, statement: s.Broken) -> None:
         self._answer_in_doubt = True

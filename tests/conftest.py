@@ -1,0 +1,42 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from vpl.cli.main import main
+from vpl.folders import cache_folder
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+PHOTOS = ROOT / "examples" / "photos"
+# Exports take minutes to make, so the tests share the user's. Model results are kept apart.
+EXPORTS = cache_folder() / "models"
+
+
+@pytest.fixture(autouse=True)
+def isolated(request, monkeypatch, tmp_path_factory):
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "ANTHROPIC_", "VPL_")):
+            monkeypatch.delenv(name)
+    cache = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("VPL_CACHE_DIR", str(cache))
+    if request.node.get_closest_marker("models"):
+        EXPORTS.mkdir(parents=True, exist_ok=True)
+        (cache / "models").symlink_to(EXPORTS)
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Runs `vpl` in this process, in an empty folder, and gives its exit code, stdout and stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        code = main([str(argument) for argument in arguments])
+        return code, *capsys.readouterr()
+
+    return run
