@@ -45,7 +45,8 @@ class Model(Spec, frozen=True):
     architecture: str
     licence: str
     megabytes: int
-    short_side: int = 0
+    pixels: int = 0
+    """The largest area at which the detector sees a picture."""
     threshold: float = 0.0
     untrained_labels: list[str] = []
 

@@ -5,8 +5,8 @@ detect:
   architecture: detr
   licence: Apache-2.0
   megabytes: 167
-  short_side: 800
-  threshold: 0.7
+  pixels: 730000
+  threshold: 0.65
   # The checkpoint lists these, but COCO has no boxes for them: it would count 0 of each.
   untrained_labels: [N/A, street sign, hat, shoe, eye glasses, plate, mirror, window, desk, door, blender]
 match:

@@ -19,11 +19,16 @@ Guess = tuple[int, float, float, float, float, float]
 """A class, its score, and a box's centre, width and height as fractions of the picture."""
 
 _LEAST_KEPT_SCORE = 0.3
-_SAME_OBJECT_IOU = 0.5
 
 
 def labels_of(model: Model, config: dict[str, Any]) -> dict[int, str]:
     return {int(key): label for key, label in config["id2label"].items() if label not in model.untrained_labels}
+
+
+def _repeats(found: Region, surer: Region) -> bool:
+    # A sure box inside another is a real object, such as a child in someone's arms. An unsure one is mostly a part.
+    is_part = found.score < 0.9 and found.shared_area(surer) >= 0.9 * min(found.area, surer.area)
+    return found.label == surer.label and (is_part or found.iou(surer) >= 0.5)
 
 
 def distinct_objects(picture: Picture, guesses: list[Guess], labels: dict[int, str], threshold: float) -> list[Region]:
@@ -35,7 +40,7 @@ def distinct_objects(picture: Picture, guesses: list[Guess], labels: dict[int, s
         left, right = (min(max(edge, 0.0), 1.0) * picture.width for edge in (x - width / 2, x + width / 2))
         top, bottom = (min(max(edge, 0.0), 1.0) * picture.height for edge in (y - height / 2, y + height / 2))
         found = Region(picture, left, top, right, bottom, labels[index], score)
-        if found.area and all(other.label != found.label or other.iou(found) < _SAME_OBJECT_IOU for other in kept):
+        if found.area and not any(_repeats(found, other) for other in kept):
             kept.append(found)
     return kept
 
@@ -57,8 +62,8 @@ class Detr(Adapter):
 
     def guess(self, picture: Picture) -> list[Guess]:
         sides = picture.width, picture.height
-        # The long side is capped in the ratio that DETR was trained with, 1333 to 800.
-        scale = self.model.short_side * min(1 / min(sides), 1333 / 800 / max(sides))
+        # DETR's own rule is 800 pixels on the short side, and at most 1333 on the long. Time goes with the area.
+        scale = min(800 / min(sides), 1333 / max(sides), (self.model.pixels / picture.whole().area) ** 0.5)
         width, height = (max(32, int(side * scale + 1e-6)) for side in sides)
         pixels = partial(render, picture.whole(), (width, height), Image.Resampling.BILINEAR)
         return self.remember(

@@ -25,7 +25,8 @@ class Device:
     """The most items in one model call. It is 1 with int8, whose scales would depend on the rest of the batch."""
     workers: int
     """Model calls at once."""
-    threads: int = CORES
+    threads: int = 1
+    """Threads for each call."""
 
     @property
     def window(self) -> int:
@@ -33,7 +34,9 @@ class Device:
         return 2 * self.workers * self.batch
 
 
-CPU = Device("cpu", "int8", batch=1, workers=min(2, CORES))
+# One call is shared among four threads or so; further cores go to further calls.
+_WORKERS = max(1, CORES // 4)
+CPU = Device("cpu", "int8", batch=1, workers=_WORKERS, threads=CORES // _WORKERS)
 CUDA = Device("cuda", "fp16", batch=16, workers=1)
 
 
@@ -85,10 +88,10 @@ def _open(path: Path, device: Device) -> Any:
 
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 4
-    options.intra_op_num_threads = device.threads
-    # A thread that spins between one graph's operators takes its core from the other worker.
+    # Calls to one graph share its pool, and each brings a thread of its own.
+    options.intra_op_num_threads = device.workers * (device.threads - 1) + 1
+    # Each graph has its own threads, and one that went on spinning after its run would hold up the next graph.
     options.add_session_config_entry("session.force_spinning_stop", "1")
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     # A memory pattern is kept for each input shape, and pictures come in endless shapes.
     options.enable_mem_pattern = False
     cuda = [(_CUDA, {"cudnn_conv_algo_search": "HEURISTIC"})] if device.name == "cuda" else []
