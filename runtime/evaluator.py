@@ -55,7 +55,7 @@ class _Watched:
     """The models, noting which of them one operation turns to."""
 
     def __init__(self, models: Models) -> None:
-        self._models = models
+        self._models, self.labels = models, models.labels
         self.used: set[Role] = set()
 
     @property

@@ -21,8 +21,7 @@ class Meaning:
 
     @property
     def roles(self) -> set[Role]:
-        roles: dict[Role, object] = {"detect": True, "match": self.kinds, "answer": self.look}
-        return {role for role, needed in roles.items() if needed}
+        return {"detect", "answer"} if self.kinds or self.look else {"detect"}
 
 
 class UnknownName(Failure):
@@ -41,7 +40,7 @@ def vocabulary(labels: frozenset[str]) -> dict[str, Meaning]:
     nouns = {word: Meaning(frozenset(members) & labels) for word, members in names.groups.items()}
     for label in labels:
         only = frozenset([label])
-        kinds = names.kinds.get(label, {})
+        kinds = names.kinds[label].words if label in names.kinds else {}
         for word in {word for words in kinds.values() for word in words}:
             nouns[word] = Meaning(only, frozenset(kind for kind, words in kinds.items() if word in words))
         nouns |= dict.fromkeys([label.lower(), *names.synonyms.get(label, ())], Meaning(only))
@@ -60,6 +59,10 @@ def resolve(name: str, labels: frozenset[str]) -> Meaning:
                 break
             return replace(meaning, look=" ".join(words[:start]))
     raise UnknownName(name, nouns)
+
+
+def is_noun(words: list[str], labels: frozenset[str]) -> bool:
+    return _noun(words, vocabulary(labels)) is not None
 
 
 def _noun(words: list[str], nouns: dict[str, Meaning]) -> Meaning | None:

@@ -92,7 +92,7 @@ class _Planner:
             written = argument(node, "name", 1)
             for name in dict.fromkeys(self._values[written]):
                 try:
-                    roles |= resolve(name, self._models.detector.labels).roles
+                    roles |= resolve(name, self._models.labels).roles
                 except UnknownName as error:
                     self._plan.obstacles.append(Diagnostic("unknown-object", node.span, str(error), error.hint))
         return roles

@@ -7,9 +7,6 @@ from vpl.runtime.values import Picture, Region
 
 
 class Detector(Protocol):
-    @property
-    def labels(self) -> frozenset[str]: ...
-
     def detect(self, picture: Picture) -> list[Region]:
         """Every object of every label, the surest first."""
 
@@ -27,6 +24,10 @@ class Answerer(Protocol):
 
 
 class Models(Protocol):
+    @property
+    def labels(self) -> frozenset[str]:
+        """The detector's classes, which are known without fetching it."""
+
     @property
     def detector(self) -> Detector: ...
 

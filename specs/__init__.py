@@ -48,13 +48,18 @@ class Model(Spec, frozen=True):
     pixels: int = 0
     """The largest area at which the detector sees a picture."""
     threshold: float = 0.0
-    untrained_labels: list[str] = []
+    labels: list[str] = []
+
+
+class Kinds(Spec, frozen=True):
+    question: str
+    words: dict[str, list[str]]
 
 
 class Names(Spec, frozen=True):
     synonyms: dict[str, list[str]]
     groups: dict[str, list[str]]
-    kinds: dict[str, dict[str, list[str]]]
+    kinds: dict[str, Kinds]
     plurals: dict[str, str]
     articles: list[str]
     not_adjectives: list[str]
@@ -69,6 +74,8 @@ class Prompts(Spec, frozen=True):
     instructions: str
     together: str
     repair: str
+    repair_object: str
+    function_words: frozenset[str]
     examples: list[Example]
 
 

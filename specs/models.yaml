@@ -7,8 +7,15 @@ detect:
   megabytes: 167
   pixels: 730000
   threshold: 0.65
-  # The checkpoint lists these, but COCO has no boxes for them: it would count 0 of each.
-  untrained_labels: [N/A, street sign, hat, shoe, eye glasses, plate, mirror, window, desk, door, blender]
+  # The checkpoint also lists "window", "plate" and others that COCO has no boxes for, and would count 0 of each.
+  labels:
+    [person, bicycle, car, motorcycle, airplane, bus, train, truck, boat, traffic light, fire hydrant, stop sign,
+     parking meter, bench, bird, cat, dog, horse, sheep, cow, elephant, bear, zebra, giraffe, backpack, umbrella,
+     handbag, tie, suitcase, frisbee, skis, snowboard, sports ball, kite, baseball bat, baseball glove, skateboard,
+     surfboard, tennis racket, bottle, wine glass, cup, fork, knife, spoon, bowl, banana, apple, sandwich, orange,
+     broccoli, carrot, hot dog, pizza, donut, cake, chair, couch, potted plant, bed, dining table, toilet, tv, laptop,
+     mouse, remote, keyboard, cell phone, microwave, oven, toaster, sink, refrigerator, book, clock, vase, scissors,
+     teddy bear, hair drier, toothbrush]
 match:
   name: google/siglip-base-patch16-224
   revision: 7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed

@@ -59,13 +59,15 @@ groups:
   furniture: [chair, couch, bed, dining table, bench]
   appliance: [microwave, oven, toaster, refrigerator]
 
-# A label's kinds, which the matcher tells apart, and the words for each kind.
+# A label's kinds: the question by which the answerer tells them apart, and the words for each.
 kinds:
   person:
-    man: [man, guy, gentleman, adult, male]
-    woman: [woman, lady, adult, female]
-    boy: [boy, child, kid, male]
-    girl: [girl, child, kid, female]
+    question: who is this?
+    words:
+      man: [man, guy, gentleman, adult, male]
+      woman: [woman, lady, adult, female]
+      boy: [boy, child, kid, male]
+      girl: [girl, child, kid, female]
 
 # Plurals that dropping -s, -es or -ies does not undo.
 plurals: {people: person, men: man, women: woman, gentlemen: gentleman, children: child, mice: mouse, knives: knife}

@@ -10,11 +10,31 @@ repair: |
   {report}
 
   Write the corrected program for: {question}
+repair_object: |
+  {report}
+
+  Do not look for another object in its place. To find out whether something is so, write:
+  return image.check({question})
+  For any other question, write:
+  return image.ask({question})
+# Examples are chosen by these words, and by which of a question's nouns `find` knows.
+function_words:
+  [a, an, the, this, that, these, any, some, every, all, each, both, either, it, there, is, are, was, do, does, can,
+   have, has, see, what, which, who, where, why, how, many, number, count, total, color, kind, and, or, but, "no", not,
+   without, more, fewer, less, than, least, most, exactly, same, of, in, "on", to, at, with, near, next, left, right,
+   above, below, under, higher, lower, side, bigger, larger, smaller, largest, smallest, leftmost, rightmost, find,
+   locate, show, point, describe, first, second, wearing, holding]
 examples:
   - question: How many animals can you see?
     program: return image.count("animal")
   - question: How many kites are there?
     program: return image.count("kite")
+  - question: How many zebras are in this snapshot?
+    program: return image.count("zebra")
+  - question: Count all the donuts.
+    program: return image.count("donut")
+  - question: How many lanterns are there?
+    program: return image.ask("How many lanterns are there?")
   - question: Give the number of white boats in this photo.
     program: return image.count("white boat")
   - question: How many skateboards are left of the fire hydrant?
@@ -25,6 +45,8 @@ examples:
     program: return len([p for p in image.find("person") if p.check("Is this person wearing sunglasses?")])
   - question: How many chimneys does the house have?
     program: return image.ask("How many chimneys does the house have?")
+  - question: Is there a ladder by the wall?
+    program: return image.check("Is there a ladder by the wall?")
   - question: Is there a frisbee in the picture?
     program: return image.exists("frisbee")
   - question: Do you see either a zebra or an elephant?
@@ -63,6 +85,8 @@ examples:
     program: return image.the("boy", near=image.the("horse")).ask("What is the boy carrying?")
   - question: What kind of animal is shown?
     program: return image.ask("What kind of animal is shown?")
+  - question: What is the elephant doing?
+    program: return image.the("elephant").ask("What is the elephant doing?")
   - question: Who is steering the boat?
     program: return image.ask("Who is steering the boat?")
   - question: Is the suitcase green?
@@ -73,6 +97,10 @@ examples:
     program: return image.check("Was this taken at night?")
   - question: Is the lake calm or choppy?
     program: return image.pick("Is the lake calm or choppy?", ["calm", "choppy"])
+  - question: Is it summer or winter?
+    program: return image.pick("Is it summer or winter?", ["summer", "winter"])
+  - question: Is the horse walking or grazing?
+    program: return image.the("horse").pick("Is the horse walking or grazing?", ["walking", "grazing"])
   - question: Is this a harbor, a farm or a station?
     program: return image.choose(["harbor", "farm", "station"])
   - question: Is every sheep lying down?
@@ -85,6 +113,8 @@ examples:
     program: 'return min(image.find("zebra"), key=lambda r: r.x)'
   - question: Locate the rightmost of the boats.
     program: 'return max(image.find("boat"), key=lambda r: r.x)'
+  - question: Find the smallest carrot.
+    program: 'return min(image.find("carrot"), key=lambda r: r.area)'
   - question: Find the person in the yellow raincoat.
     program: return best(image.find("person"), "a person in a yellow raincoat")
   - question: Describe the scene.

@@ -42,7 +42,7 @@ def test_operations(expression, expected):
 
 def test_adjectives_and_kinds_narrow_a_name():
     assert answer('return image.the("red car").left', Scene(says=red_if(lambda region: region.left > 100))) == 150
-    kinds = Scene(says=lambda region, _: {10: " man", 120: " woman", 100: " girl"}[region.left])
+    kinds = Scene(says=lambda region, _: {10: "man", 120: "woman", 100: "girl"}[region.left])
     assert answer('return [image.count(name) for name in ["men", "woman", "children", "boy"]]', kinds) == [1, 1, 1, 0]
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any, Self
 
@@ -12,6 +12,7 @@ from PIL import Image
 from vpl.chat import LLM
 from vpl.compiler.core import Program
 from vpl.compiler.params import bind_params
+from vpl.diagnostics import Diagnostic
 from vpl.errors import SetupError
 from vpl.folders import cache_folder, find_files
 from vpl.generate.providers import PROVIDERS
@@ -21,6 +22,7 @@ from vpl.runtime.explain import Explanation, explain
 from vpl.runtime.models.causal import LocalLLM, causal_model
 from vpl.runtime.models.device import Device, choose_device
 from vpl.runtime.models.registry import OnnxModels
+from vpl.runtime.names import is_noun
 from vpl.runtime.pictures import SUFFIXES, PictureSource
 from vpl.runtime.plan import Plan, plan
 from vpl.runtime.roles import Models
@@ -82,9 +84,11 @@ class Session:
 
     def write(self, question: str, *, together: int = 0) -> Draft:
         """Have the LLM write a program. `together` is the number of pictures, for a question about all at once."""
-        return write_program(
-            question, self.llm, together, lambda program: plan(program, bind_params(program, {}), self.models).obstacles
-        )
+
+        def obstacles(program: Program) -> list[Diagnostic]:
+            return plan(program, bind_params(program, {}), self.models).obstacles
+
+        return write_program(question, self.llm, together, partial(is_noun, labels=self.models.labels), obstacles)
 
     def explain(self, program: Program, params: Mapping[str, Any] | None = None) -> Explanation:
         return explain(self.plan(program, params))

@@ -22,7 +22,7 @@ _LEAST_KEPT_SCORE = 0.3
 
 
 def labels_of(model: Model, config: dict[str, Any]) -> dict[int, str]:
-    return {int(key): label for key, label in config["id2label"].items() if label not in model.untrained_labels}
+    return {int(key): label for key, label in config["id2label"].items() if label in model.labels}
 
 
 def _repeats(found: Region, surer: Region) -> bool:
@@ -49,7 +49,6 @@ class Detr(Adapter):
     def __init__(self, model: Model, device: Device, results: ResultCache) -> None:
         super().__init__(model, device, results)
         self._labels = labels_of(model, self.config)
-        self.labels = frozenset(self._labels.values())
         self._backbone, self._transformer = self.graph("backbone"), self.graph("transformer")
         self._kernel = Kernel(self._run, device.batch)
 

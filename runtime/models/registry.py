@@ -13,6 +13,7 @@ from vpl.runtime.models.siglip import Siglip
 class OnnxModels:
     def __init__(self, device: Device, results: ResultCache) -> None:
         self._device, self._results = device, results
+        self.labels = frozenset(specs.models()["detect"].labels)
 
     @cached_property
     def detector(self) -> Detr:

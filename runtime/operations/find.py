@@ -6,7 +6,7 @@ from typing import Any
 
 from vpl import specs
 from vpl.runtime.names import Meaning, resolve
-from vpl.runtime.operations.look import choose, looks
+from vpl.runtime.operations.look import looks, pick
 from vpl.runtime.operations.relations import holds, require_one_picture
 from vpl.runtime.roles import Models
 from vpl.runtime.scheduler import gather
@@ -17,7 +17,7 @@ def _candidates(
     models: Models, region: Region, name: str, relations: dict[str, Region]
 ) -> tuple[list[Region], Callable[[Region], bool]]:
     """What geometry alone lets through, and the dearer test that each has still to pass."""
-    meaning = resolve(name, models.detector.labels)
+    meaning = resolve(name, models.labels)
     require_one_picture(region, *relations.values())
     found = [
         candidate
@@ -31,8 +31,9 @@ def _candidates(
 
 def _qualifies(models: Models, meaning: Meaning, candidate: Region) -> bool:
     if meaning.kinds:
-        kinds = {f"a {kind}": kind for kind in specs.names().kinds[candidate.label]}
-        if kinds[choose(models, candidate, list(kinds))] not in meaning.kinds:
+        # The matcher would be quicker, but it takes most adults for boys and girls.
+        kinds = specs.names().kinds[candidate.label]
+        if pick(models, candidate, kinds.question, list(kinds.words)) not in meaning.kinds:
             return False
     return not meaning.look or looks(models, candidate, meaning.look)
 

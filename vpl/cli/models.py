@@ -16,7 +16,7 @@ from vpl.session import Session
 def models(options: Namespace) -> int:
     session = Session(device=options.device, cache=False)
     if options.names:
-        print("\n".join(sorted(vocabulary(session.models.detector.labels))))
+        print("\n".join(sorted(vocabulary(session.models.labels))))
         return 0
     if not set(options.roles) <= set(specs.models()) or (options.action == "remove" and not options.roles):
         raise SetupError(f"name one or more of the roles {', '.join(specs.models())}")

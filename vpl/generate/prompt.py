@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
 
 from vpl import specs
@@ -11,17 +12,19 @@ from vpl.compiler.signatures import relations, signatures
 
 EXAMPLES_SHOWN = 5
 
+IsObject = Callable[[list[str]], bool]
+"""Whether the words are a noun that `find` knows."""
 
-def build_prompt(question: str, together: int = 0) -> list[Message]:
+
+def build_prompt(question: str, together: int, is_object: IsObject) -> list[Message]:
     """`together` is the number of pictures, if the question is about all of them at once."""
     texts = specs.prompts()
     system = texts.instructions.format(operations=_operations(), relations=", ".join(relations()))
     if together:
         system += texts.together.format(count=together)
     messages = [Message("system", system.strip())]
-    for example in _nearest(
-        question, [example for example in texts.examples if ("images" in example.program) == bool(together)]
-    ):
+    fitting = [example for example in texts.examples if ("images" in example.program) == bool(together)]
+    for example in _nearest(question, fitting, is_object):
         messages += [Message("user", example.question), Message("assistant", example.program.strip())]
     return [*messages, Message("user", question)]
 
@@ -38,23 +41,32 @@ def _operations() -> str:
     return "\n".join([*lines, "r." + ", r.".join(properties)])
 
 
-def _features(question: str) -> set[str]:
-    words = ["<start>", *re.findall(r"\w+", question.lower())]
-    return {*words[1:], *map(" ".join, pairwise(words))}
+def _shape(question: str, is_object: IsObject) -> list[str]:
+    """The question's function words, with a mark for each object that `find` knows and for each run of other words."""
+    words, shape = re.findall(r"\w+", question.lower()), ["<start>"]
+    while words:
+        length = next((length for length in (2, 1) if is_object(words[:length])), 0)
+        mark = "<object>" if length else words[0] if words[0] in specs.prompts().function_words else "<other>"
+        mark = "the" if mark in ("a", "an", "this", "that", "these", "any") else mark
+        if mark != shape[-1]:
+            shape.append(mark)
+        del words[: length or 1]
+    return shape
 
 
-def _nearest(question: str, examples: list[specs.Example]) -> list[specs.Example]:
-    """The examples that share the most words and word pairs with the question, the closest last.
+def _nearest(question: str, examples: list[specs.Example], is_object: IsObject) -> list[specs.Example]:
+    """The examples whose shapes share the most words and word pairs with the question's, the closest last."""
 
-    A word counts for more the fewer examples have it, unless it stands in the program's quotes: then it is the
-    example's subject, and says nothing of its shape.
-    """
-    asked = _features(question)
-    rarity = Counter(feature for example in examples for feature in _features(example.question))
+    def features(text: str) -> set[object]:
+        shape = _shape(text, is_object)
+        return {*shape, *pairwise(shape)}
 
-    def closeness(example: specs.Example) -> float:
-        subjects = set(" ".join(re.findall(r'"([\w ]+)"', example.program)).split()) - {"left", "right"}
-        own = {feature for feature in _features(example.question) if subjects.isdisjoint(feature.split())}
-        return sum(math.log(1 + len(examples) / rarity[feature]) for feature in own & asked) / math.sqrt(len(own) + 4)
+    asked, known = features(question), {example: features(example.question) for example in examples}
+    counts = Counter(feature for own in known.values() for feature in own)
 
-    return sorted(examples, key=closeness)[-EXAMPLES_SHOWN:]
+    def weight(shared: set[object]) -> float:
+        return math.fsum(math.log(1 + len(examples) / counts[feature]) for feature in shared)
+
+    return sorted(examples, key=lambda one: weight(known[one] & asked) / math.sqrt(weight(known[one])))[
+        -EXAMPLES_SHOWN:
+    ]

@@ -1,5 +1,6 @@
 """Has an LLM write a program for a question, and repair it from the compiler's diagnostics."""
 
+import json
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from vpl.compiler.core import Program
 from vpl.diagnostics import Diagnostic, Source, Span
 from vpl.errors import SetupError, VplError
 from vpl.generate.extract import extract_program
-from vpl.generate.prompt import build_prompt
+from vpl.generate.prompt import IsObject, build_prompt
 
 MAX_REPAIRS = 2
 MAX_QUESTION_CHARACTERS = 1000
@@ -48,19 +49,21 @@ class Draft:
         return {"question": self.question, "type": None, **written}
 
 
-def first_prompt(question: str, together: int) -> list[Message]:
+def _require_askable(question: str) -> None:
     if not question.strip():
         raise SetupError("the question is empty")
     if len(question) > MAX_QUESTION_CHARACTERS:
         raise SetupError(f"the question is longer than the limit of {MAX_QUESTION_CHARACTERS:,} characters")
     if any("\ud800" <= char <= "\udfff" for char in question):
         raise SetupError("the question is not valid Unicode text. Check the terminal's encoding")
-    return build_prompt(question.strip(), together)
 
 
-def write_program(question: str, llm: LLM, together: int, obstacles: Callable[[Program], list[Diagnostic]]) -> Draft:
+def write_program(
+    question: str, llm: LLM, together: int, is_object: IsObject, obstacles: Callable[[Program], list[Diagnostic]]
+) -> Draft:
     """`obstacles` says why the models could not run a program that checks."""
-    messages = first_prompt(question, together)
+    _require_askable(question)
+    messages = build_prompt(question.strip(), together, is_object)
     replies: list[Reply] = []
     while True:
         replies.append(llm.reply(messages))
@@ -76,7 +79,10 @@ def write_program(question: str, llm: LLM, together: int, obstacles: Callable[[P
                 f"{llm.name} wrote no working program in {len(replies)} tries. The last one:\n\n{source.text}\n{report}"
             )
         log.info("asking for a repair: %s", faults[0].message)
-        messages += [answer, Message("user", specs.prompts().repair.format(report=report, question=question).strip())]
+        texts = specs.prompts()
+        repair = texts.repair_object if faults[0].code == "unknown-object" and not together else texts.repair
+        quoted = json.dumps(question, ensure_ascii=False)
+        messages += [answer, Message("user", repair.format(report=report, question=quoted).strip())]
 
 
 def _text_of(reply: Reply, llm: LLM) -> str:
