@@ -6,7 +6,7 @@ import logging
 import sqlite3
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import diskcache
 import msgspec
@@ -32,7 +32,7 @@ class ResultCache:
 
     def value(self, key: Hashable, kind: type[T], work: Callable[[], T]) -> T:
         def read(stored: bytes) -> T:
-            return msgspec.msgpack.decode(stored, type=kind)
+            return cast(T, msgspec.msgpack.decode(stored, type=kind))
 
         return self._through("values", key, work, msgspec.msgpack.encode, read)
 

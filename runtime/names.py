@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
 
 from vpl import specs
 from vpl.diagnostics import did_you_mean
@@ -50,7 +49,7 @@ def vocabulary(labels: frozenset[str]) -> dict[str, Meaning]:
 @lru_cache(maxsize=1024)
 def resolve(name: str, labels: frozenset[str]) -> Meaning:
     names, nouns = specs.names(), vocabulary(labels)
-    words = re.findall(r"[^\W_]+", name.lower()) if len(name) <= 200 else []
+    words = re.findall(r"[^\W_]+|[,&+/]", name.lower()) if len(name) <= 200 else []
     if words[1:] and words[0] in names.articles:
         del words[0]
     for start in range(len(words)):
@@ -78,7 +77,10 @@ def _singulars(word: str) -> Iterator[str]:
 
 
 def _are_adjectives(words: list[str], nouns: dict[str, Meaning]) -> bool:
-    """False for the start of "man on a horse" or "man riding horse", neither of which is a kind of horse."""
-    if any(word in specs.names().not_adjectives or word.isdigit() for word in words):
+    """False for the start of "man on a horse", "player riding horse" or "cats and horses": none is a kind of horse."""
+    names = specs.names()
+    if any(word in names.not_adjectives or word.isdigit() for word in words):
         return False
-    return not any(_noun([word], nouns) and after != "and" for word, after in pairwise(words))
+    if words and (words[-1] == "and" or not words[-1].isalpha() or (words[1:] and words[-1].endswith("ing"))):
+        return False
+    return not any(word not in names.also_adjectives and _noun([word], nouns) for word in words[:-1])

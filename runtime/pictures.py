@@ -40,6 +40,14 @@ def name_of(source: PictureSource) -> str:
     return "<image>" if isinstance(source, Image.Image) else "<array>"
 
 
+def snapshot(source: Image.Image | NDArray[Any]) -> Image.Image | NDArray[Any]:
+    """A copy, since pictures are taken ahead of their turn, and a caller may reuse or close one it has handed over."""
+    try:
+        return source.copy()
+    except Exception:  # It is damaged, which `decode` will report in its own result.
+        return source
+
+
 def open_picture(source: PictureSource, results: ResultCache) -> Picture:
     """A picture that has been read whole before is decoded again only if a model needs its pixels."""
     digest, decode = on_host(partial(_identify, source))

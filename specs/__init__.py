@@ -62,6 +62,7 @@ class Names(Spec, frozen=True):
     kinds: dict[str, Kinds]
     plurals: dict[str, str]
     articles: list[str]
+    also_adjectives: list[str]
     not_adjectives: list[str]
 
 

@@ -43,12 +43,12 @@ operations:
     examples: ['return reversed(images)']
     total: true
   any:
-    signatures: ["any(items: list[bool], /) -> bool"]
+    signatures: ["any(items: list[bool | list[T]], /) -> bool"]
     short: whether one holds
     examples: ['return any(car.looks("red") for car in image.find("car"))']
     total: true
   all:
-    signatures: ["all(items: list[bool], /) -> bool"]
+    signatures: ["all(items: list[bool | list[T]], /) -> bool"]
     short: whether every one holds
     examples: ['return all(picture.exists("dog") for picture in images)']
     total: true

@@ -72,10 +72,14 @@ kinds:
 # Plurals that dropping -s, -es or -ies does not undo.
 plurals: {people: person, men: man, women: woman, gentlemen: gentleman, children: child, mice: mouse, knives: knife}
 
-articles: [a, an, the, any, some]
+articles: [a, an, the, any, some, all, every, each]
+
+# Nouns above that also describe.
+also_adjectives: [orange, adult, male, female, pet]
 
 # Before a noun, these say where it is, how many there are or what it is not: never how it looks.
 not_adjectives:
   [a, an, the, "on", in, at, of, with, without, by, near, next, beside, under, over, above, below, behind, between,
    inside, to, from, or, "no", not, non, left, right, top, bottom, middle, front, back, leftmost, rightmost, first,
-   second, third, last, other, largest, biggest, smallest, tallest, closest, nearest, one, two, three, four, five]
+   second, third, last, other, largest, biggest, smallest, tallest, closest, nearest, one, two, three, four, five,
+   six, seven, eight, nine, ten, many, several, both, my, your, his, her, its, our, their, s]

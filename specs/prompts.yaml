@@ -3,7 +3,7 @@ instructions: |
   Write a short Python program that answers the question about `image`, a Region. Reply with code only, ending in `return`. No def, import, while or mutation.
   {operations}
   Relations are methods, a.left_of(b), and keywords of find, the, exists and count: {relations}.
-  Those four know people, animals, vehicles, furniture and common objects. For anything else use ask or check.
+  Those four know people, animals, vehicles, furniture and common objects. They take a noun, never a question. For anything else use ask or check.
 together: |
   There are {count} pictures. Use the list `images` in place of `image`.
 repair: |
@@ -51,6 +51,10 @@ examples:
     program: return image.exists("frisbee")
   - question: Do you see either a zebra or an elephant?
     program: return image.exists("zebra") or image.exists("elephant")
+  - question: Is there a sheep or a cow?
+    program: return image.exists("sheep") or image.exists("cow")
+  - question: Is anybody holding a ticket?
+    program: return image.check("Is anybody holding a ticket?")
   - question: Does the photo show both a toaster and a banana?
     program: return image.exists("toaster") and image.exists("banana")
   - question: Is there a surfboard here, and no boat?
@@ -109,9 +113,9 @@ examples:
     program: return image.the("hair drier")
   - question: Find the largest elephant.
     program: 'return max(image.find("elephant"), key=lambda r: r.area)'
-  - question: Point to the zebra that is leftmost.
+  - question: Point to the leftmost zebra.
     program: 'return min(image.find("zebra"), key=lambda r: r.x)'
-  - question: Locate the rightmost of the boats.
+  - question: Show the rightmost of the boats.
     program: 'return max(image.find("boat"), key=lambda r: r.x)'
   - question: Find the smallest carrot.
     program: 'return min(image.find("carrot"), key=lambda r: r.area)'

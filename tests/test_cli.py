@@ -152,6 +152,26 @@ def test_existing_output_is_never_lost_unasked(cli, collection, name):
     assert b"own" not in Path(name).read_bytes()
 
 
+def test_resume_refuses_rather_than_drop_or_reuse_the_wrong_rows(cli, collection, monkeypatch):
+    def is_refused(*arguments):
+        before = Path(arguments[-1]).read_bytes()
+        return cli("run", *arguments, "--resume")[0] == 2 and Path(arguments[-1]).read_bytes() == before
+
+    cli("run", "p.vpl", collection, "-o", "edited.csv")
+    Path("edited.csv").write_bytes(Path("edited.csv").read_bytes().replace(b",,", b',5" wide,', 1))
+    assert is_refused("p.vpl", collection, "-o", "edited.csv")
+
+    Path("all.vpl").write_text("return len(images)")
+    cli("run", "all.vpl", f"{collection}/sub", "-o", "all.jsonl")
+    assert is_refused("all.vpl", collection, "-o", "all.jsonl")
+    Path("all.jsonl").write_text(Path("all.jsonl").read_text().strip())
+    assert is_refused("p.vpl", collection, "-o", "all.jsonl")
+
+    cli("run", "p.vpl", collection, "-o", "rows.csv")
+    monkeypatch.chdir(collection)
+    assert is_refused("../p.vpl", ".", "-o", "../rows.csv")
+
+
 def test_a_damaged_cache_costs_only_a_warning(cli, collection, monkeypatch):
     monkeypatch.setenv("VPL_CACHE_DIR", "cache")
     Path("cache/results/values").mkdir(parents=True)

@@ -2,6 +2,7 @@ import gc
 import weakref
 from itertools import count, islice
 
+import numpy as np
 import pytest
 from scenes import Scene, answer, picture
 
@@ -23,6 +24,11 @@ def red_if(condition):
         ('[image.count("animal"), image.count("vehicles"), image.count("teddy bears")]', [1, 2, 0]),
         ('image.count("person", right_of=image.the("car"))', 2),
         ('image.count("person", right_of=image.the("car"), above=image)', 1),
+        ('image.count("all people") + image.count("orange striped dogs")', 3),
+        ('max(image.find("car"), key=lambda car: (car.label, -car.area)).left', 150),
+        ('any([image.find(name) for name in ["dog", "cat"]])', True),
+        ("[r.x for r in []]", []),
+        ("max((n for n in [1, 2]\n if n > 0), key=lambda n:\n -n)", 1),
         ('image.count("person", near=image.the("person"))', 0),
         ('image.the("cat", on=image.the("car")).label', "cat"),
         ('image.the("car").on(image.the("cat"))', False),
@@ -46,7 +52,22 @@ def test_adjectives_and_kinds_narrow_a_name():
     assert answer('return [image.count(name) for name in ["men", "woman", "children", "boy"]]', kinds) == [1, 1, 1, 0]
 
 
-@pytest.mark.parametrize("name", ["window", "man on a horse", "man riding horse", "left car", "2 cats", "car door", ""])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "window",
+        "man on a horse",
+        "man riding horse",
+        "left car",
+        "2 cats",
+        "car door",
+        "",
+        "cats and cars",
+        "dog, cat",
+        "my dog",
+        "player riding horse",
+    ],
+)
 def test_a_name_that_the_detector_cannot_serve_stops_the_run_before_it_starts(name):
     scene = Scene()
     for text in (f'return image.count("{name}")', f'return [image.count(n) for n in ["cat", "{name}"]]'):
@@ -184,7 +205,7 @@ def test_the_trace_has_spans_values_models_and_times():
 
 def test_params_are_typed():
     text = 'param name = "cat"\nparam least = 0.5\nreturn image.count(name) > least'
-    assert Scene().run(text, name="car", least=2).answer is False
+    assert Scene().run(text, name="car", least=np.int64(2)).answer is False
     with pytest.raises(vpl.SetupError, match="is a float"):
         Scene().run(text, least="many")
     with pytest.raises(vpl.SetupError, match="did you mean `name`"):

@@ -63,7 +63,7 @@ def test_diagnostics_go_back_for_a_repair(faulty, feedback):
     llm = Scripted(faulty, PROGRAM)
     draft = Scene().session(llm=llm).write("Are there several cats?")
     assert feedback in llm.prompts[1][-1].content
-    assert draft.program.source.text == PROGRAM
+    assert draft.program.source.text == "# Are there several cats?\n" + PROGRAM
     assert draft.to_json()["usage"] == {"llm_calls": 2, "prompt_tokens": 20, "completion_tokens": 4}
 
 
@@ -138,14 +138,22 @@ def test_ask_compiles_once_for_all_pictures_and_sends_none_of_them(ask, cli, ser
     rows = [json.loads(line) for line in out.splitlines()]
     assert (code, [row["answer"] for row in rows]) == (0, [False, True])
     assert rows[0]["usage"] == {"llm_calls": 1, "prompt_tokens": 7, "completion_tokens": 3}
-    assert (rows[0]["source"], rows[0]["rounds"], rows[0]["program"]) == ("llm", 1, "return image.width > 500\n")
-    assert Path("wide.vpl").read_text() == "# Is it wide?\nreturn image.width > 500\n"
+    assert (rows[0]["source"], rows[0]["rounds"]) == ("llm", 1)
+    assert Path("wide.vpl").read_text() == rows[0]["program"] == "# Is it wide?\nreturn image.width > 500\n"
     assert "return image.width > 500" in err
     [(path, request)] = server.requests
     assert path == {"openai": "/chat/completions", "anthropic": "/v1/messages"}[provider]
     assert "cat.jpg" not in str(request)
     assert len(str(request)) < 4000
     assert cli("run", "wide.vpl", PHOTOS / "coffee.jpg")[1] == "yes\n"
+
+
+def test_a_saved_question_can_be_resumed_by_ask_and_by_run(ask, cli, server, provider):
+    server.body = completion(provider, "return image.width")
+    files = "--save", "p.vpl", "-o", "rows.jsonl"
+    assert ask(PHOTOS / "cat.jpg", *files)[0] == ask(PHOTOS / "coffee.jpg", *files, "--resume")[0] == 0
+    assert cli("run", "p.vpl", PHOTOS, "-o", "rows.jsonl", "--resume")[0] == 0
+    assert len(Path("rows.jsonl").read_text().splitlines()) == 5
 
 
 def test_together_asks_one_question_about_all(ask, server, provider):

@@ -6,6 +6,7 @@ from conftest import PHOTOS
 from PIL import Image, ImageOps
 from scenes import Scene
 
+import vpl
 from vpl.runtime.pictures import decode
 from vpl.runtime.values import Failure
 
@@ -81,3 +82,13 @@ def test_paths_images_and_arrays_are_all_pictures():
     path = PHOTOS / "cat.jpg"
     for source in (path, str(path), Image.open(path), np.asarray(Image.open(path))):
         assert Scene().run("return [image.width, image.height]", [source]).answer == [451, 300]
+
+
+def test_a_source_may_reuse_or_close_what_it_has_handed_over():
+    def frames():
+        for width in range(1, 6):
+            with Image.open(io.BytesIO(saved(CAT.resize((width, 1)), "PNG"))) as image:
+                yield image
+
+    results = Scene().session().run(vpl.compile("return image.width"), frames())
+    assert [result.answer for result in results] == [1, 2, 3, 4, 5]

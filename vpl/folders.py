@@ -35,7 +35,9 @@ def _visible_files(folder: Path) -> Iterator[Path]:
 
     for parent, folders, files in os.walk(folder, onerror=refuse):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        yield from (Path(parent, name) for name in files if not name.startswith("."))
+        paths = (Path(parent, name) for name in files if not name.startswith("."))
+        # Reading a pipe or a device might never end. A dangling link stays, to be reported.
+        yield from (path for path in paths if path.is_file() or not path.exists())
 
 
 def read_text(path: Path) -> str:

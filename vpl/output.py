@@ -5,7 +5,8 @@ import hashlib
 import io
 import json
 import os
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ Row = dict[str, Any]
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _OWN_COLUMNS = ("image", "status", "message", "run")
+_JSON_ROW_START = b'{"images": ['
+_MARK_AT_END = re.compile(rb'(?:,|"run": ")(r[0-9a-f]{8})(?:"}|\r|\n|$)')
 
 
 def json_line(row: Row) -> str:
@@ -36,7 +39,8 @@ def require_writable(path: Path, may_exist: bool, remedy: str = "--overwrite") -
 class RowFile:
     """Each row is handed to the system whole and at once, so a kill loses none that was finished.
 
-    Rows carry a `run` mark made from the program and its params, so that rows of two programs are never mixed.
+    Rows carry a `run` mark, so that those of two jobs are never mixed. It is made from the program and its params,
+    and for a relative path from the folder that the path starts in.
     """
 
     def __init__(self, path: Path, *, resume: bool = False, overwrite: bool = False) -> None:
@@ -48,11 +52,13 @@ class RowFile:
         self._kept_bytes = 0
         self._fields: list[str] = []
         self._header: list[str] = []
-        self._mark = ""
+        self._marks: dict[bool, str] = {}
 
-    def begin(self, program: Program, params: Mapping[str, Any]) -> dict[str, str]:
+    def begin(self, program: Program, params: Mapping[str, Any], pictures: Sequence[Path]) -> dict[str, str]:
         """The status of each picture that already has a row, by its absolute path."""
-        self._mark = "r" + hashlib.sha256(repr((program.source.text, sorted(params.items()))).encode()).hexdigest()[:8]
+        job = program.source.text, sorted(params.items()), list(map(str, pictures)) if program.together else []
+        for is_absolute, start in ((True, ""), (False, _working_folder(self._path))):
+            self._marks[is_absolute] = "r" + hashlib.sha256(repr((job, start)).encode()).hexdigest()[:8]
         self._fields = (
             [name for name, _ in program.answer_type.fields] if isinstance(program.answer_type, Record) else []
         )
@@ -64,9 +70,8 @@ class RowFile:
             with self._path.open("rb") as file:
                 return {os.path.abspath(image): status for image, status in self._finished(file)}  # noqa: PTH100
         except (ValueError, LookupError, TypeError, csv.Error):
-            raise SetupError(
-                f"cannot resume {self._path}: it holds something other than rows of this program with these params"
-            ) from None
+            cause = "it is damaged, or is not the output of this program with these params, run from this folder"
+            raise SetupError(f"cannot resume {self._path}: {cause}") from None
 
     @contextmanager
     def writing(self) -> Iterator["RowFile"]:
@@ -77,19 +82,20 @@ class RowFile:
             yield self
 
     def write(self, row: Row) -> None:
+        mark = self._mark(row["images"][0])
         if not self._is_csv:
-            self._put(json_line(row | {"run": self._mark}))
+            self._put(json_line(row | {"run": mark}))
             return
         answer = row["answer"]
         answers = [answer and answer[name] for name in self._fields] or [answer]
         self._put(
             _csv_line(
-                [
-                    _cell(value)
-                    for value in ("; ".join(row["images"]), row["status"], *answers, row["message"], self._mark)
-                ]
+                [_cell(value) for value in ("; ".join(row["images"]), row["status"], *answers, row["message"], mark)]
             )
         )
+
+    def _mark(self, image: str) -> str:
+        return self._marks[Path(image).is_absolute()]
 
     def _put(self, text: str) -> None:
         self._file.write(text.encode(errors="surrogateescape"))
@@ -108,19 +114,31 @@ class RowFile:
             elif text.strip():
                 yield self._read_row(text)
             self._kept_bytes, pending = self._kept_bytes + len(pending), b""
-        if not self._kept_bytes:
-            start = (_csv_line(self._header) if self._is_csv else '{"images": [').encode()
-            _require(start.startswith(pending) or (not self._is_csv and pending.startswith(start)))
+        _require(self._is_cut_off_row(pending))
+
+    def _is_cut_off_row(self, tail: bytes) -> bool:
+        marks = [mark.decode() for mark in _MARK_AT_END.findall(tail)]
+        if marks and (marks[1:] or marks[0] not in self._marks.values() or tail.endswith(b"\n")):
+            return False
+        if self._is_csv:
+            return bool(self._kept_bytes) or _csv_line(self._header).encode().startswith(tail)
+        return _JSON_ROW_START.startswith(tail[: len(_JSON_ROW_START)])
 
     def _read_row(self, text: str) -> tuple[str, str]:
         if not self._is_csv:
             row = json.loads(text)
-            _require(row["run"] == self._mark)
+            _require(row["run"] == self._mark(row["images"][0]))
             return "; ".join(row["images"]), row["status"]
         csv.field_size_limit(max(csv.field_size_limit(), len(text)))
         image, status, *_, mark = next(csv.reader([text]))
-        _require(mark == self._mark)
+        _require(mark == self._mark(image))
         return image[1:] if _cell(image[1:]) == image else image, status
+
+
+def _working_folder(output: Path) -> str:
+    """As seen from the output, so that the two can be moved together."""
+    here = Path.cwd()
+    return os.path.relpath(here, output.absolute().parent) if here.drive == output.absolute().drive else str(here)
 
 
 def _require(condition: bool) -> None:

@@ -23,7 +23,7 @@ from vpl.runtime.models.causal import LocalLLM, causal_model
 from vpl.runtime.models.device import Device, choose_device
 from vpl.runtime.models.registry import OnnxModels
 from vpl.runtime.names import is_noun
-from vpl.runtime.pictures import SUFFIXES, PictureSource
+from vpl.runtime.pictures import SUFFIXES, PictureSource, snapshot
 from vpl.runtime.plan import Plan, plan
 from vpl.runtime.roles import Models
 from vpl.runtime.runner import Result, Runner
@@ -131,5 +131,5 @@ def _expand_one(source: PictureSource) -> Iterable[PictureSource]:
     if isinstance(source, str | os.PathLike):
         return find_files([source], SUFFIXES) if os.path.isdir(source) else [source]  # noqa: PTH112
     if isinstance(source, Image.Image | np.ndarray):
-        return [source]
+        return [snapshot(source)]
     raise TypeError(f"a picture is a path, a PIL image or an array, not {type(source).__name__}")

@@ -18,7 +18,7 @@ from vpl.compiler.core import Program
 from vpl.compiler.params import parse_settings
 from vpl.diagnostics import printable
 from vpl.errors import SetupError
-from vpl.folders import find_files
+from vpl.folders import find_files, read_text
 from vpl.output import Row, RowFile, json_line, require_writable
 from vpl.runtime.pictures import SUFFIXES
 from vpl.session import Session
@@ -36,13 +36,18 @@ def ask(options: Namespace) -> int:
     if options.save:
         if options.save.suffix.lower() != ".vpl":
             raise SetupError(f"{options.save}: --save needs a .vpl file")
-        require_writable(options.save, options.overwrite)
+        require_writable(options.save, options.overwrite or options.resume)
     with _session(options, llm=options.llm, base_url=options.base_url) as session:
         console.say(f"writing a program with {session.llm.name}")
         draft = session.write(options.question, together=len(pictures) if options.together else 0)
-        console.say("\n" + draft.text)
+        text = draft.program.source.text
+        console.say("\n" + text)
         if options.save:
-            options.save.write_text(draft.text, encoding="utf-8")
+            # A wrong --set is to be found before a file is replaced.
+            session.plan(draft.program, parse_settings(draft.program, options.set))
+            if options.resume and options.save.exists() and read_text(options.save) != text:
+                raise SetupError(f"{options.save} holds another program. To go on with that one, use `vpl run`")
+            options.save.write_text(text, encoding="utf-8")
         return _report(options, session, draft.program, pictures, output, draft.to_json())
 
 
@@ -76,7 +81,7 @@ def _report(
     options: Namespace, session: Session, program: Program, pictures: list[Path], output: RowFile | None, extra: Row
 ) -> int:
     params = dict(session.plan(program, parse_settings(program, options.set)).params)
-    finished = output.begin(program, params) if output else {}
+    finished = output.begin(program, params, pictures) if output else {}
     total = 1 if program.together else len(pictures)
     if program.together:
         pictures = [] if finished else pictures

@@ -76,6 +76,11 @@ def member(context: "Expressions", written: s.Attribute, called: s.Call | None) 
     owner, name = context.infer(written.owner), written.name
     if is_faulty(owner):
         return None
+    if owner.type == NOTHING:
+        # An item of `[]`: there is never one to ask.
+        for argument in called.arguments if called else ():
+            context.infer_unplaced(_value(argument))
+        return owner
     operation = f"{'list' if isinstance(owner.type, ListOf) else owner.type}.{name.text}"
     if operation not in specs.operations():
         _no_such_member(context, written, owner, "method" if called else "attribute")
@@ -234,11 +239,18 @@ def _keyed(
         each = s.Name(key.span, "<item>")
         key = s.Lambda(key.span, each, s.Call(key.span, key, (each,)))
     if not isinstance(key, s.Lambda):
+        if result == ERROR:
+            return faulty(span)
         return context.fail("type-mismatch", key.span, "`key` needs a lambda", "write it like `key=lambda r: r.area`")
     with context.looping(key.parameter, item) as variable:
-        body = context.infer_items(key.body)
-    if not types.is_ordered(body.type):
-        hint = conversion(body.type, FLOAT) or "give a number, as `int(...)` does for a bool"
-        context.fail("unordered", key.body.span, f"{describe(body.type)} has no order, which `key` needs", hint)
-    keys = core.Each(key.span, ListOf(body.type if item != NOTHING else NOTHING), variable, items, body)
+        # A tuple is compared item by item, so as a key its items need not have one type.
+        written_parts = key.body.items if isinstance(key.body, s.Tuple) else (key.body,)
+        parts = tuple(map(context.infer, written_parts))
+    for part, place in zip(parts, written_parts, strict=True):
+        if not types.is_ordered(part.type):
+            hint = conversion(part.type, FLOAT) or "give a number, as `int(...)` does for a bool"
+            context.fail("unordered", place.span, f"{describe(part.type)} has no order, which `key` needs", hint)
+    fields = tuple((str(position), part.type) for position, part in enumerate(parts))
+    body = core.Apply(key.span, Record(fields), "make list", parts) if parts[1:] else parts[0]
+    keys = core.Each(key.span, ListOf(body.type), variable, items, body)
     return core.Apply(span, result, operation, (items, *(value or keys for value in values[len(unnamed) :])), keywords)

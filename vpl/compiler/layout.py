@@ -65,7 +65,9 @@ def _starts_anew(row: Line, line: Line) -> bool:
     kinds = [token.type for token in row.tokens]
     if line.fault:
         return row.indent <= line.indent or line.tokens[-1] == ":"
-    if kinds[0] == "RETURN" or (kinds[0] in ("IF", "ELIF", "ELSE", "FOR") and kinds[-1] == "COLON"):
+    if kinds[0] == "RETURN" or (
+        kinds[0] in ("IF", "ELIF", "ELSE", "FOR") and kinds[-1] == "COLON" and "LAMBDA" not in kinds
+    ):
         return True
     return kinds[:2] == ["NAME", "EQUAL"] and line.tokens[-1] not in ("(", ",")
 

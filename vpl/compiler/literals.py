@@ -12,7 +12,7 @@ from vpl.diagnostics import Diagnostic, Span
 _ESCAPE = re.compile(r"\\(N\{[^}]*\}|x[^\\]{0,2}|u[^\\]{0,4}|U[^\\]{0,8}|[0-3][0-7]{2}|[0-7]{1,2}|[\\'\"abfnrtv\n])")
 _PIECE = re.compile(
     r"""(?P<text>(?:[^{}\\]|\\N\{[^}]*+\}|\\[^{}]?|\{\{|\}\})++)
-      | \{ (?P<value>(?:"[^"]*+"|'[^']*+'|\[[^][]*+\]|!=|[^{}"':!])++)
+      | \{ (?P<value>(?:"[^"]*+"|'[^']*+'|\[[^][]*+\]|lambda\ \w+:|!=|[^{}"':!])++)
            (?:!(?P<conversion>[rs]))? (?::(?P<format>[^{}]*+))? \}
       | .""",
     re.VERBOSE | re.DOTALL,
@@ -59,7 +59,7 @@ def string(text: str, span: Span, parse: Callable[[Span], syntax.Expression]) ->
             value = parse(Span(span.start + piece.start("value"), span.start + piece.end("value")))
             yield syntax.Placeholder(place, value, piece["conversion"] or "", piece["format"] or "")
         else:
-            hint = "write `{value}` or `{value:.1f}`, and `{{` or `}}` for a brace itself"
+            hint = "write `{value}` or `{value:.1f}` with a fixed format, and `{{` or `}}` for a brace itself"
             raise Malformed(Diagnostic("syntax", place, "this brace does not enclose a value", hint))
 
 

@@ -68,6 +68,8 @@ def unexpected(line: Line, token: Token | None, expected: Collection[str]) -> Di
     if token == "," and place > 1 and tokens[place - 2] in ("for", "lambda"):
         hint = "for positions, write `for i in range(len(items))` and use `items[i]`"
         return Diagnostic("unsupported", span, f"`{tokens[place - 2]}` takes one name", hint)
+    if token in (",", "}", "for") and "COLON" in expected and "RSQB" not in expected and "{" in tokens[:place]:
+        return Diagnostic("unsupported", span, "vpl has no sets", 'use a list `[a, b]`, or a record `{"name": value}`')
     if token == ",":
         hint = 'bind one name at a time, and give several values as a list or a record: `{"a": a, "b": b}`'
         return Diagnostic("syntax", span, "a `,` cannot stand here", hint)

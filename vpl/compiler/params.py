@@ -29,11 +29,20 @@ def parse_settings(program: Program, settings: Iterable[str]) -> dict[str, Any]:
 
 
 def bind_params(program: Program, overrides: Mapping[str, Any]) -> dict[str, Any]:
+    values = {name: default.value for name, default in program.params.items()}
     for name, value in overrides.items():
-        kind, given = _type_of(program, name), literal(repr(value))
+        kind, given = _type_of(program, name), literal(repr(_plain(value)))
         if given is None or not types.fits(given.type, kind):
             raise SetupError(f"the param `{name}` is {types.describe(kind)}, but got {value!r}")
-    return {name: overrides.get(name, default.value) for name, default in program.params.items()}
+        values[name] = given.value
+    return values
+
+
+def _plain(value: Any) -> Any:
+    """The value without tuples or numpy's types."""
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _type_of(program: Program, name: str) -> types.Type:

@@ -8,6 +8,7 @@ from typing import Any
 
 from vpl import specs
 from vpl.chat import LLM, Message, Reply
+from vpl.compiler.api import compile
 from vpl.compiler.check import check
 from vpl.compiler.core import Program
 from vpl.diagnostics import Diagnostic, Source, Span
@@ -28,16 +29,11 @@ class WritingError(VplError):
 
 @dataclass(frozen=True)
 class Draft:
-    """A checked program for a question, and what it took."""
+    """A checked program, with its question as a comment on the first line, and what it took."""
 
     question: str
     program: Program
     replies: list[Reply]
-
-    @property
-    def text(self) -> str:
-        """The program under its question, as `--save` writes it."""
-        return f"# {' '.join(self.question.split())}\n{self.program.source.text}"
 
     def to_json(self) -> dict[str, Any]:
         usage = {
@@ -71,7 +67,7 @@ def write_program(
         checked = check(source)
         faults = checked if isinstance(checked, list) else _misuse_of_inputs(checked, together) or obstacles(checked)
         if not faults and isinstance(checked, Program):
-            return Draft(question, checked, replies)
+            return Draft(question, compile(f"# {' '.join(question.split())}\n{source.text}"), replies)
         report = "\n\n".join(map(source.render, faults[:_DIAGNOSTICS_SHOWN]))
         answer = Message("assistant", source.text.strip())
         if len(replies) > MAX_REPAIRS or (len(replies) > 1 and answer == messages[-2]):
