@@ -52,15 +52,16 @@ def run(program, pictures, *options, **variables):
     )
 
 
-def report(name, baseline, ours):
-    print(f"{name:34} {baseline:7.2f} s {ours:7.2f} s {baseline / ours:6.2f}x", flush=True)
+def report(name, baseline, ours, note=""):
+    print(f"{name:34} {baseline:7.2f} s {ours:7.2f} s {baseline / ours:6.2f}x {note}", flush=True)
 
 
 def against_plain(name, program, pictures, scratch):
     if not (scratch / "detr").exists():
         measure(sys.executable, "-c", CONVERT_DETR, store.download(specs.models()["detect"]), scratch / "detr")
     baseline, _ = measure(sys.executable, HERE / "plain.py", program, scratch / "detr", *pictures)
-    report(f"{name}, {len(pictures)} pictures", baseline, run(program, pictures, "--no-cache")[0])
+    ours, peak = run(program, pictures, "--no-cache")
+    report(f"{name}, {len(pictures)} pictures", baseline, ours, f"{peak:.0f} MB")
 
 
 def repeat(pictures, scratch):
@@ -83,7 +84,7 @@ def memory(pictures, sizes, scratch):
         for number, path in enumerate(islice(cycle(pictures), size)):
             image = Image.open(path)
             image.crop((number // len(pictures), 0, *image.size)).save(folder / f"{number}.jpg")
-        print(f"peak memory, {size} pictures: {run('mixed', [folder], '--no-cache')[1]:.0f} MB", flush=True)
+        print(f"peak memory, {size} pictures: {run('count', [folder], '--no-cache')[1]:.0f} MB", flush=True)
 
 
 def main():
