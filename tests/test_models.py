@@ -111,7 +111,7 @@ def test_the_gpu_graphs_and_batches_give_the_same_answers_on_the_cpu():
             assert a.iou(b) > 0.9
 
 
-def test_cuda_that_cannot_start_is_an_error_when_asked_for_and_a_warning_otherwise(monkeypatch, caplog):
+def test_cuda_that_cannot_start_is_an_error_when_asked_for_and_a_warning_otherwise(monkeypatch, caplog, capsys):
     if device._cuda_obstacle() is None:
         pytest.skip("this machine has a working GPU")
     monkeypatch.setattr(device, "_has_driver", lambda: True)
@@ -119,6 +119,7 @@ def test_cuda_that_cannot_start_is_an_error_when_asked_for_and_a_warning_otherwi
         vpl.Session(device="cuda")
     assert vpl.Session().device == CPU
     assert "running on the CPU" in caplog.text
+    assert not capsys.readouterr().out
 
 
 def test_a_local_llm_replies_the_same_after_another_prompt():

@@ -1,8 +1,11 @@
 """Where models run, and the ONNX Runtime sessions that run them."""
 
+import ctypes
 import logging
+import sys
 import threading
 from collections.abc import Mapping
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -57,9 +60,6 @@ def choose_device(wanted: str) -> Device:
 
 @cache
 def _has_driver() -> bool:
-    import ctypes
-    import sys
-
     try:
         ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
@@ -75,7 +75,9 @@ def _cuda_obstacle() -> str | None:
 
     if _CUDA not in onnxruntime.get_available_providers():
         return "this build of ONNX Runtime has no CUDA provider"
-    onnxruntime.preload_dlls()
+    # It prints what it cannot load, and stdout is for answers.
+    with redirect_stdout(sys.stderr):
+        onnxruntime.preload_dlls()
     try:
         _open(Path(get_example("sigmoid.onnx")), CUDA)
     except SetupError:
