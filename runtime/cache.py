@@ -6,7 +6,7 @@ import logging
 import sqlite3
 from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import diskcache
 import msgspec
@@ -31,10 +31,8 @@ class ResultCache:
         self._shelves: dict[str, Any] = {}
 
     def value(self, key: Hashable, kind: type[T], work: Callable[[], T]) -> T:
-        def read(stored: bytes) -> T:
-            return cast(T, msgspec.msgpack.decode(stored, type=kind))
-
-        return self._through("values", key, work, msgspec.msgpack.encode, read)
+        result: T = self._through("values", key, work, msgspec.msgpack.encode, msgspec.msgpack.Decoder(kind).decode)
+        return result
 
     def encoding(self, key: Hashable, work: Callable[[], NDArray[Any]]) -> NDArray[Any]:
         return self._through("encodings", key, work, _array_bytes, lambda stored: np.load(io.BytesIO(stored)))
