@@ -13,8 +13,13 @@ from collections import Counter
 from functools import cached_property
 from pathlib import Path
 
+import plain
+import torch
+import transformers
+
 import vpl
 from vpl import specs
+from vpl.runtime.export.detr import load
 from vpl.runtime.models import detr, store
 
 # The right program for each template of compose.jsonl. These measure the runtime, and never reach an LLM.
@@ -39,34 +44,23 @@ class Originals:
     """The detector and the answerer in eager fp32, with transformers' own processors."""
 
     def __init__(self):
-        import torch
-        import transformers
-
-        from vpl.runtime.export.detr import load
-
         torch.set_grad_enabled(False)
         self.detector = self.answerer = self
-        self._spec, self._transformers = specs.models()["detect"], transformers
+        self._spec = specs.models()["detect"]
         checkpoint = store.download(self._spec)
         self._detr, self._resize = load(checkpoint), transformers.DetrImageProcessorPil.from_pretrained(checkpoint)
         self._labels = detr.labels_of(self._spec, self._detr.config.to_dict())
         self.labels = frozenset(self._labels.values())
-        self._guesses, self._encodings = {}, {}
+        self._outputs, self._encodings = {}, {}
 
     def detect(self, picture):
-        if picture.digest not in self._guesses:
-            outputs = self._detr(**self._resize(images=picture.pixels(), return_tensors="pt"))
-            scores, classes = outputs.logits[0].softmax(-1)[:, :-1].max(-1)
-            slots = zip(classes.tolist(), scores.tolist(), outputs.pred_boxes[0].tolist(), strict=True)
-            self._guesses[picture.digest] = [(index, score, *box) for index, score, box in slots]
-        return detr.distinct_objects(picture, self._guesses[picture.digest], self._labels, self._spec.threshold)
+        if picture.digest not in self._outputs:
+            self._outputs[picture.digest] = self._detr(**self._resize(images=picture.pixels(), return_tensors="pt"))
+        return plain.objects(self._outputs[picture.digest], picture, self._labels)
 
     @cached_property
     def _blip(self):
-        checkpoint, kinds = store.download(specs.models()["answer"]), self._transformers
-        return kinds.BlipProcessor.from_pretrained(checkpoint), kinds.BlipForQuestionAnswering.from_pretrained(
-            checkpoint
-        )
+        return plain.Plain(None).blip
 
     def answer(self, region, question):
         (processor, model), picture = self._blip, region.picture

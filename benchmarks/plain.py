@@ -8,18 +8,26 @@ Eager fp32, default processors, each model loaded once and only if it is needed,
 import json
 import sys
 from functools import cached_property
-from pathlib import Path
 
 import torch
 import transformers
-import yaml
 from PIL import Image
 
-MODELS = yaml.safe_load((Path(__file__).parent.parent / "specs" / "models.yaml").read_text())
+from vpl import specs
+from vpl.runtime.models.detr import distinct_objects
+from vpl.runtime.values import Picture
 
 
 def pretrained(kind, role):
-    return kind.from_pretrained(MODELS[role]["name"], revision=MODELS[role]["revision"])
+    return kind.from_pretrained(specs.models()[role].name, revision=specs.models()[role].revision)
+
+
+def objects(outputs, picture, labels):
+    """By vpl's threshold and rule for duplicates, so that both sides have as many people to look at."""
+    scores, classes = outputs.logits[0].softmax(-1)[:, :-1].max(-1)
+    slots = zip(classes.tolist(), scores.tolist(), outputs.pred_boxes[0].tolist(), strict=True)
+    guesses = [(index, score, *box) for index, score, box in slots]
+    return distinct_objects(picture, guesses, labels, specs.models()["detect"].threshold)
 
 
 class Plain:
@@ -44,10 +52,9 @@ class Plain:
     def detect(self, image):
         processor, model = self.detr
         outputs = model(**processor(images=image, return_tensors="pt"))
-        [found] = processor.post_process_object_detection(outputs, MODELS["detect"]["threshold"], [image.size[::-1]])
         boxes = {}
-        for label, box in zip(found["labels"].tolist(), found["boxes"].tolist(), strict=True):
-            boxes.setdefault(model.config.id2label[label], []).append(box)
+        for found in objects(outputs, Picture("", *image.size), model.config.id2label):
+            boxes.setdefault(found.label, []).append(found.box)
         return boxes
 
     def ask(self, image, question):

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -28,6 +29,7 @@ def isolated(request, monkeypatch, tmp_path_factory):
     if request.node.get_closest_marker("models"):
         EXPORTS.mkdir(parents=True, exist_ok=True)
         (cache / "models").symlink_to(EXPORTS)
+        gc.collect()  # Frees the last test's models.
 
 
 @pytest.fixture
