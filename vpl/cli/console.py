@@ -9,8 +9,12 @@ from contextlib import contextmanager
 from vpl.diagnostics import CompileError, printable
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def say(text: str) -> None:
-    print("\n".join(map(printable, text.split("\n"))), file=sys.stderr)
+    print(printable_lines(text), file=sys.stderr)
 
 
 def complain(error: Exception) -> None:

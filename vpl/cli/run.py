@@ -44,7 +44,7 @@ def ask(options: Namespace) -> int:
         console.say("\n" + text)
         if options.save:
             # A wrong --set is to be found before a file is replaced.
-            session.plan(draft.program, parse_settings(draft.program, options.set))
+            _params(options, session, draft.program)
             if options.resume and options.save.exists() and read_text(options.save) != text:
                 raise SetupError(f"{options.save} holds another program. To go on with that one, use `vpl run`")
             options.save.write_text(text, encoding="utf-8")
@@ -54,15 +54,18 @@ def ask(options: Namespace) -> int:
 def explain(options: Namespace) -> int:
     program = load(options.program)
     with Session(cache=False) as session:
-        print(
-            "\n".join(map(printable, str(session.explain(program, parse_settings(program, options.set))).split("\n")))
-        )
+        print(console.printable_lines(str(session.explain(program, parse_settings(program, options.set)))))
     return 0
 
 
 def _session(options: Namespace, **llm: Any) -> Session:
     # With --ray, the device is the workers' to find.
     return Session(device="auto" if options.ray else options.device, cache=not options.no_cache, **llm)
+
+
+def _params(options: Namespace, session: Session, program: Program) -> dict[str, Any]:
+    """The params' values, once it is settled that the models can run the program with them."""
+    return dict(session.plan(program, parse_settings(program, options.set)).params)
 
 
 def _pictures(options: Namespace) -> list[Path]:
@@ -80,7 +83,7 @@ def _output(options: Namespace) -> RowFile | None:
 def _report(
     options: Namespace, session: Session, program: Program, pictures: list[Path], output: RowFile | None, extra: Row
 ) -> int:
-    params = dict(session.plan(program, parse_settings(program, options.set)).params)
+    params = _params(options, session, program)
     finished = output.begin(program, params, pictures) if output else {}
     total = 1 if program.together else len(pictures)
     if program.together:
