@@ -20,7 +20,7 @@ import transformers
 import vpl
 from vpl import specs
 from vpl.runtime.export.detr import load
-from vpl.runtime.models import detr, store
+from vpl.runtime.models import detr, hub
 
 # The right program for each template of compose.jsonl. These measure the runtime, and never reach an LLM.
 PROGRAMS = {
@@ -46,12 +46,15 @@ class Originals:
     def __init__(self):
         torch.set_grad_enabled(False)
         self.detector = self.answerer = self
-        self._spec = specs.models()["detect"]
-        checkpoint = store.download(self._spec)
+        self._spec = specs.lineups().default["detect"]
+        checkpoint = hub.download(self._spec)
         self._detr, self._resize = load(checkpoint), transformers.DetrImageProcessorPil.from_pretrained(checkpoint)
         self._labels = detr.labels_of(self._spec, self._detr.config.to_dict())
         self.labels = frozenset(self._labels.values())
         self._outputs, self._encodings = {}, {}
+
+    def name(self, role):
+        return specs.lineups().default[role].name
 
     def detect(self, picture):
         if picture.digest not in self._outputs:

@@ -19,7 +19,7 @@ from vpl.runtime.values import Picture
 
 
 def pretrained(kind, role):
-    return kind.from_pretrained(specs.models()[role].name, revision=specs.models()[role].revision)
+    return kind.from_pretrained(specs.lineups().default[role].name, revision=specs.lineups().default[role].revision)
 
 
 def objects(outputs, picture, labels):
@@ -27,7 +27,7 @@ def objects(outputs, picture, labels):
     scores, classes = outputs.logits[0].softmax(-1)[:, :-1].max(-1)
     slots = zip(classes.tolist(), scores.tolist(), outputs.pred_boxes[0].tolist(), strict=True)
     guesses = [(index, score, *box) for index, score, box in slots]
-    return distinct_objects(picture, guesses, labels, specs.models()["detect"].threshold)
+    return distinct_objects(picture, guesses, labels, specs.lineups().default["detect"].threshold)
 
 
 class Plain:

@@ -17,7 +17,7 @@ from PIL import Image
 
 from vpl import specs
 from vpl.folders import cache_folder, find_files
-from vpl.runtime.models import store
+from vpl.runtime.models import hub, store
 from vpl.runtime.pictures import SUFFIXES
 
 HERE = Path(__file__).parent
@@ -58,7 +58,7 @@ def report(name, baseline, ours, note=""):
 
 def against_plain(name, program, pictures, scratch):
     if not (scratch / "detr").exists():
-        measure(sys.executable, "-c", CONVERT_DETR, store.download(specs.models()["detect"]), scratch / "detr")
+        measure(sys.executable, "-c", CONVERT_DETR, hub.download(specs.lineups().default["detect"]), scratch / "detr")
     baseline, _ = measure(sys.executable, HERE / "plain.py", program, scratch / "detr", *pictures)
     ours, peak = run(program, pictures, "--no-cache")
     report(f"{name}, {len(pictures)} pictures", baseline, ours, f"{peak:.0f} MB")
@@ -97,7 +97,7 @@ def main():
     everything = find_files([options.folder], SUFFIXES)
     pictures = everything[: options.pictures]
     for role in ("detect", "match", "answer"):
-        store.fetch(specs.models()[role], "int8")
+        store.fetch(specs.lineups().default[role], "int8")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         for scenario in options.only:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from vpl import specs
 
-_OWNERS = {"Region": "r.", "str": "text.", "list": "items.", "": ""}
+_OWNERS = {"Region": "r.", "Image": "image.", "str": "text.", "list": "items.", "": ""}
 
 
 def page():

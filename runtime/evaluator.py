@@ -11,13 +11,14 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from vpl import specs
+from vpl import specs, types
 from vpl.compiler import core
 from vpl.diagnostics import Span
 from vpl.runtime.budget import Budget, require_size
-from vpl.runtime.operations import IMPLEMENTATIONS
+from vpl.runtime.operations import IMPLEMENTATIONS, own
+from vpl.runtime.operations.edit import develop
 from vpl.runtime.plan import Plan
-from vpl.runtime.roles import Answerer, Detector, Matcher, Models
+from vpl.runtime.roles import PLAYERS, Models
 from vpl.runtime.scheduler import Task, gather, settle, spawn
 from vpl.runtime.values import Failure, Picture, to_json
 from vpl.specs import Role
@@ -55,23 +56,12 @@ class _Watched:
     """The models, noting which of them one operation turns to."""
 
     def __init__(self, models: Models) -> None:
-        self._models, self.labels = models, models.labels
+        self._models = models
         self.used: set[Role] = set()
 
-    @property
-    def detector(self) -> Detector:
-        self.used.add("detect")
-        return self._models.detector
-
-    @property
-    def matcher(self) -> Matcher:
-        self.used.add("match")
-        return self._models.matcher
-
-    @property
-    def answerer(self) -> Answerer:
-        self.used.add("answer")
-        return self._models.answerer
+    def __getattr__(self, name: str) -> Any:
+        self.used.update(role for role, player in PLAYERS.items() if player == name)
+        return getattr(self._models, name)
 
 
 class Evaluation:
@@ -91,6 +81,8 @@ class Evaluation:
             json.dumps(to_json(answer), allow_nan=False)
         except ValueError:
             raise Failure("the answer holds a number that is not finite") from None
+        if types.IMAGE in types.leaves(self._plan.program.answer_type):
+            develop(answer)
         return answer
 
     def _value(self, node: core.Node, frames: _Frames) -> Any:
@@ -131,7 +123,7 @@ class Evaluation:
         for value in values:
             self._budget.handle(value)
         spec = specs.operations().get(node.operation)
-        if spec and spec.role:
+        if spec and (spec.role or spec.function):
             return self._consult(node, arguments, keywords)
         try:
             result = IMPLEMENTATIONS[node.operation](*arguments, **keywords)
@@ -148,10 +140,14 @@ class Evaluation:
         self._budget.model_call()
         models, started = _Watched(self._models), time.perf_counter()
         try:
-            value = IMPLEMENTATIONS[node.operation](models, *arguments, **keywords)
+            if node.operation in IMPLEMENTATIONS:
+                value = IMPLEMENTATIONS[node.operation](models, *arguments, **keywords)
+            else:
+                value = own.implementation(node.operation)(*arguments, **keywords)
         finally:
             self.roles |= models.used
-        names = tuple(specs.models()[role].name for role in sorted(models.used))
+        self._budget.handle(value)
+        names = tuple(map(self._models.name, sorted(models.used)))
         self.trace.append(
             Step(node.span, node.operation.rpartition(".")[2], value, names, time.perf_counter() - started)
         )

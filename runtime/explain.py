@@ -2,17 +2,25 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from vpl import specs
 from vpl.compiler import core
 from vpl.runtime.plan import Plan, argument
+from vpl.runtime.roles import Models
 from vpl.specs import Role
+
+_WHOLE_PASSES: dict[Role, str] = {
+    "detect": "detect all objects",
+    "locate": "encode the picture for all names",
+    "depth": "map the depth",
+    "segment": "encode the picture for all outlines",
+}
 
 
 @dataclass(frozen=True)
 class Call:
-    role: Role
+    role: Role | Literal["own"]
     work: str
     times: str
     """"1", or "1 for each p in people"."""
@@ -44,17 +52,19 @@ class Explanation:
         return "\n".join(lines)
 
 
-def explain(plan: Plan) -> Explanation:
+def explain(plan: Plan, models: Models) -> Explanation:
     program = plan.program
-    found: dict[tuple[Role, str, str, object], set[int]] = defaultdict(set)
+    found: dict[tuple[Role | Literal["own"], str, str, object], set[int]] = defaultdict(set)
     shapes = _Shapes(program)
     for node, roles in plan.roles.items():
         for role in sorted(roles, key=plan.needed.index):
             for work, times, identity in shapes.passes(node, role):
                 found[role, work, times, identity].add(program.source.position(node.span.start)[0])
+    for node in plan.own:
+        found[("own", *shapes.single(node, "call"))].add(program.source.position(node.span.start)[0])
     calls = [Call(role, work, times, tuple(sorted(lines))) for (role, work, times, _), lines in found.items()]
-    models = {role: specs.models()[role].name for role in plan.needed}
-    return Explanation(str(program.answer_type), program.together, dict(plan.params), models, calls)
+    names = {role: models.name(role) for role in plan.needed}
+    return Explanation(str(program.answer_type), program.together, dict(plan.params), names, calls)
 
 
 class _Shapes:
@@ -86,11 +96,16 @@ class _Shapes:
                 return node.operation, node.keywords, tuple(self._numbers[part] for part in node.arguments)
         return node
 
+    def single(self, node: core.Apply, verb: str) -> tuple[str, str, object]:
+        return f"{verb} {self._program.source.quote(node.span)}", self._times(node), self._numbers[node]
+
     def passes(self, node: core.Apply, role: Role) -> list[tuple[str, str, object]]:
         quoted = self._program.source.quote(node.span)
+        if role in _WHOLE_PASSES:
+            return [(_WHOLE_PASSES[role], "1 for each picture used" if self._program.together else "1", None)]
+        if role not in ("match", "answer"):
+            return [self.single(node, "run")]
         subject = argument(node, "regions", 0)
-        if role == "detect":
-            return [("detect all objects", "1 for each picture used" if self._program.together else "1", None)]
         if specs.operations()[node.operation].role == "detect" or node.operation == "best":
             return [
                 (f"look at the candidates of {quoted}", f"{self._times(node)} for each candidate", self._numbers[node])

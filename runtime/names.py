@@ -1,86 +1,139 @@
-"""What an object name asks of the detector: "Dogs", "a sofa", "woman", "red car", "animal"."""
+"""What a noun phrase asks of the models: "Dogs", "a sofa", "red car", "woman on a bike", "the leftmost lantern"."""
 
 import re
-from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from vpl import specs
-from vpl.diagnostics import did_you_mean
 from vpl.runtime.values import Failure
 from vpl.specs import Role
+
+MAX_NAME_CHARACTERS = 200
+_ADJECTIVE = re.compile(r"[^\W\d_]{3,}(ed|ful|ish|less|ous)|looking")
+_JOINERS = ("and", "or", ",", "&", "+", "/")
 
 
 @dataclass(frozen=True)
 class Meaning:
+    """One kind of object. With no labels, it is the locator's to find."""
+
     labels: frozenset[str]
+    noun: str = ""
     kinds: frozenset[str] = frozenset()
     """If any, the kinds of the label that count: a child is a person who looks like a boy or a girl."""
-    look: str = ""
+    looks: tuple[str, ...] = ()
+    extreme: specs.Extreme | None = None
 
     @property
     def roles(self) -> set[Role]:
-        return {"detect", "answer"} if self.kinds or self.look else {"detect"}
+        if not self.labels:
+            return {"locate", "answer"}
+        return {"detect", "answer"} if self.kinds or self.looks else {"detect"}
 
 
-class UnknownName(Failure):
-    def __init__(self, name: str, labels: Collection[str]) -> None:
-        super().__init__(f"the detector cannot find {name[:60]!r}")
-        self.hint = did_you_mean(name, labels, cutoff=0.85) or (
-            "it knows only the objects that `vpl models --names` lists. "
-            'For others, put the question to the picture with `image.ask("...")` or `image.check("...")`'
-        )
+class BadName(Failure):
+    def __init__(self, name: str, fault: str, hint: str) -> None:
+        super().__init__(f"{name[:60]!r} is not the name of an object: {fault}")
+        self.hint = hint
 
 
 @lru_cache(maxsize=8)
 def vocabulary(labels: frozenset[str]) -> dict[str, Meaning]:
     """Every noun that a detector with these labels can serve, in the singular."""
     names = specs.names()
-    nouns = {word: Meaning(frozenset(members) & labels) for word, members in names.groups.items()}
-    for label in labels:
+    nouns = {word: Meaning(frozenset(members)) for word, members in names.groups.items() if labels >= set(members)}
+    for label in sorted(labels):
         only = frozenset([label])
         kinds = names.kinds[label].words if label in names.kinds else {}
         for word in {word for words in kinds.values() for word in words}:
-            nouns[word] = Meaning(only, frozenset(kind for kind, words in kinds.items() if word in words))
-        nouns |= dict.fromkeys([label.lower(), *names.synonyms.get(label, ())], Meaning(only))
-    return {noun: meaning for noun, meaning in nouns.items() if meaning.labels}
+            nouns[word] = Meaning(only, kinds=frozenset(kind for kind, words in kinds.items() if word in words))
+        nouns |= dict.fromkeys(names.synonyms.get(label, ()), Meaning(only))
+    return nouns | {" ".join(_words(label)): Meaning(frozenset([label])) for label in sorted(labels)}
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+(?:'s\b)?|[,&+/]", text.lower().replace("\u2019", "'"))
 
 
 @lru_cache(maxsize=1024)
-def resolve(name: str, labels: frozenset[str]) -> Meaning:
-    names, nouns = specs.names(), vocabulary(labels)
-    words = re.findall(r"[^\W_]+|[,&+/]", name.lower()) if len(name) <= 200 else []
-    if words[1:] and words[0] in names.articles:
-        del words[0]
-    for start in range(len(words)):
-        if meaning := _noun(words[start:], nouns):
-            if not _are_adjectives(words[:start], nouns):
-                break
-            return replace(meaning, look=" ".join(words[:start]))
-    raise UnknownName(name, nouns)
+def resolve(name: str, labels: frozenset[str]) -> tuple[Meaning, ...]:
+    """A meaning for each kind of object that the name joins with "and" or "or"."""
+    if len(name) > MAX_NAME_CHARACTERS:
+        raise BadName(name, f"it is longer than {MAX_NAME_CHARACTERS} characters", "use a few words")
+    words, nouns = _words(name), vocabulary(labels)
+    if whole := _known(words, nouns):
+        return (whole,)
+    end = next((index for index in range(1, len(words)) if _starts_description(words, index, nouns)), len(words))
+    description = re.sub(r"^(who|which|that) (is|are) ", "", " ".join(words[end:]))
+    parts: list[list[str]] = [[]]
+    for word in words[:end]:
+        if word not in _JOINERS or (parts[-1] and _is_adjective(parts[-1][-1]) and not _is_list(words, parts[-1])):
+            parts[-1].append(word)
+        elif parts[-1]:
+            parts.append([])
+    meanings = [_phrase(name, part, nouns) for part in [part for part in parts if part] or [[]]]
+    return tuple(replace(one, looks=(*one.looks, description)) if description else one for one in meanings)
+
+
+def _is_list(words: list[str], before: list[str]) -> bool:
+    """True for "orange and apple", where no adjective follows the joiner as in "orange and white cat"."""
+    following = words[words.index(before[-1]) + 2 :]
+    return not following or not _is_adjective(following[0])
+
+
+def _starts_description(words: list[str], index: int, nouns: dict[str, Meaning]) -> bool:
+    names, word, before = specs.names(), words[index], words[index - 1]
+    if not words[index + 1 :] or before in names.articles or before in _JOINERS:
+        return word.endswith("ing") and len(word) > 5 and _known([before], nouns) is not None
+    if word in names.prepositions or (word in names.extremes and words[index + 1] == "of"):
+        return True
+    is_verb = word.endswith(("ing", "ed")) and len(word) > 5 and not _is_adjective(before)
+    return is_verb and before not in names.extremes and not _known(words[index : index + 2], nouns)
+
+
+def _is_adjective(word: str) -> bool:
+    return word in specs.names().adjectives or bool(_ADJECTIVE.fullmatch(word))
+
+
+def _phrase(name: str, words: list[str], nouns: dict[str, Meaning]) -> Meaning:
+    names, extreme, owner = specs.names(), None, ""
+    adjectives: list[str] = []
+    while words[1:] and not _known(words, nouns):
+        word = words[0]
+        if word in names.not_names or word.isdigit():
+            hint = "name the object alone, and count, sort or negate in the program"
+            raise BadName(name, f"`{word}` does not say how it looks", hint)
+        if word in names.extremes and not extreme:
+            extreme = names.extremes[word]
+        elif word.endswith("'s"):
+            owner, adjectives = " ".join(["the", *adjectives, word]), []
+        elif _is_adjective(word) or word in _JOINERS or (words[2:] and _ADJECTIVE.fullmatch(words[1])):
+            adjectives.append(word)
+        elif word not in names.articles:
+            break
+        words = words[1:]
+    if not any(char.isalpha() for word in words for char in word):
+        raise BadName(name, "it has no noun", 'name a kind of object, such as "lamp"')
+    meaning = _known(words, nouns) or Meaning(frozenset(), " ".join([*words[:-1], singular(words[-1])]))
+    return replace(meaning, looks=tuple(filter(None, (" ".join(adjectives), owner))), extreme=extreme)
 
 
 def is_noun(words: list[str], labels: frozenset[str]) -> bool:
-    return _noun(words, vocabulary(labels)) is not None
+    """Whether the words are, exactly, a noun that the detector serves."""
+    return _known(words, vocabulary(labels)) is not None
 
 
-def _noun(words: list[str], nouns: dict[str, Meaning]) -> Meaning | None:
-    spellings = (" ".join([*words[:-1], last]) for last in _singulars(words[-1]))
+def _known(words: list[str], nouns: dict[str, Meaning]) -> Meaning | None:
+    if not words:
+        return None
+    spellings = (" ".join([*words[:-1], last]) for last in (words[-1], singular(words[-1])))
     return next((nouns[noun] for noun in spellings if noun in nouns), None)
 
 
-def _singulars(word: str) -> Iterator[str]:
-    yield specs.names().plurals.get(word, word)
-    for ending, singular in (("s", ""), ("es", ""), ("ies", "y")):
-        if word.endswith(ending):
-            yield word.removesuffix(ending) + singular
-
-
-def _are_adjectives(words: list[str], nouns: dict[str, Meaning]) -> bool:
-    """False for the start of "man on a horse", "player riding horse" or "cats and horses": none is a kind of horse."""
+def singular(word: str) -> str:
     names = specs.names()
-    if any(word in names.not_adjectives or word.isdigit() for word in words):
-        return False
-    if words and (words[-1] == "and" or not words[-1].isalpha() or (words[1:] and words[-1].endswith("ing"))):
-        return False
-    return not any(word not in names.also_adjectives and _noun([word], nouns) for word in words[:-1])
+    if word in names.plurals:
+        return names.plurals[word]
+    if word in names.always_plural or word.endswith(("ss", "us", "is")) or len(word) < 4:
+        return word
+    return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub(r"ies$", "y", word))

@@ -103,7 +103,12 @@ def _to_rgb(image: Image.Image) -> Image.Image:
         image = Image.fromarray((grey.clip(0) * (255 / white)).round().astype(np.uint8))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image if image.mode == "RGB" else image.convert("RGB")
+    if image.mode == "RGB":
+        return image
+    converted = image.convert("RGB")
+    if image.mode not in ("RGBA", "P"):
+        converted.info.pop("icc_profile", None)  # It describes other channels.
+    return converted
 
 
 def render(region: Region, size: tuple[int, int], resample: int, margin: float = 0.0) -> NDArray[np.uint8]:
@@ -118,3 +123,12 @@ def render(region: Region, size: tuple[int, int], resample: int, margin: float =
     pixels = picture.pixels
     assert pixels
     return on_host(lambda: np.asarray(pixels().resize(size, resample, box, reducing_gap=2.0)))
+
+
+def render_padded(picture: Picture, side: int, color: tuple[int, int, int]) -> NDArray[np.uint8]:
+    """A square with the whole picture in its top left corner."""
+    scale = side / max(picture.width, picture.height)
+    width, height = max(round(picture.width * scale), 1), max(round(picture.height * scale), 1)
+    square = np.full((side, side, 3), color, np.uint8)
+    square[:height, :width] = render(picture.whole(), (width, height), Image.Resampling.BILINEAR)
+    return square

@@ -7,13 +7,12 @@ from typing import Any
 from vpl import specs, types
 from vpl.compiler import core
 from vpl.diagnostics import Diagnostic
-from vpl.runtime.names import UnknownName, resolve
+from vpl.runtime.names import BadName, resolve
 from vpl.runtime.operations.helpers import TOTAL_OPERATORS
-from vpl.runtime.roles import Models
+from vpl.runtime.roles import PLAYERS, Models
 from vpl.specs import Role
 
-# One detector pass serves the whole picture, whereas the other models look at each region anew.
-_COSTS: dict[Role, int] = {"detect": 1, "match": 2, "answer": 3}
+_COSTS = {role: cost for cost, role in enumerate(PLAYERS, 1)}
 # A text this short is within every model's limit, so a question made of it cannot fail.
 _SAFE_TEXT = 150
 
@@ -26,6 +25,8 @@ class Plan:
     params: Mapping[str, Any]
     roles: dict[core.Apply, set[Role]] = field(default_factory=dict)
     """The models that each operation is known to need."""
+    own: list[core.Apply] = field(default_factory=list)
+    """The calls of users' own operations."""
     costs: dict[core.Node, int] = field(default_factory=dict)
     """For the nodes that need a model, the cost of the dearest."""
     orders: dict[core.Logic, list[list[core.Node]]] = field(default_factory=dict)
@@ -60,10 +61,12 @@ class _Planner:
         for node in self._nodes:
             self._values[node] = self._known_values(node)
             roles = self._roles(node) if isinstance(node, core.Apply) else set()
-            if cost := max(
-                [*(_COSTS[role] for role in roles), *(costs.get(part, 0) for part in node.parts())], default=0
-            ):
-                costs[node] = cost
+            prices = [*(_COSTS[role] for role in roles), *(costs.get(part, 0) for part in node.parts())]
+            if isinstance(node, core.Apply) and (spec := specs.operations().get(node.operation)) and spec.function:
+                self._plan.own.append(node)
+                prices.append(_COSTS["answer"])
+            if any(prices):
+                costs[node] = max(prices)
             if self._is_total(node) and self._total.issuperset(node.parts()):
                 self._total.add(node)
             if isinstance(node, core.Logic) and node.type == types.BOOL:
@@ -87,15 +90,19 @@ class _Planner:
         spec = specs.operations().get(node.operation)
         if spec is None or spec.role is None:
             return set()
-        roles = self._plan.roles[node] = {spec.role}
-        if spec.role == "detect":
-            written = argument(node, "name", 1)
-            for name in dict.fromkeys(self._values[written]):
-                try:
-                    roles |= resolve(name, self._models.labels).roles
-                except UnknownName as error:
-                    self._plan.obstacles.append(Diagnostic("unknown-object", node.span, str(error), error.hint))
+        roles = self._plan.roles[node] = self._finders(node) if spec.role == "detect" else {spec.role}
         return roles
+
+    def _finders(self, node: core.Apply) -> set[Role]:
+        """For a name that is worked out during the run, only the detector is fetched ahead."""
+        roles: set[Role] = set()
+        for name in dict.fromkeys(self._values[argument(node, "name", 1)]):
+            try:
+                roles.update(*(meaning.roles for meaning in resolve(name, self._models.labels)))
+            except BadName as error:
+                self._plan.obstacles.append(Diagnostic("bad-name", node.span, str(error), error.hint))
+        relations = (specs.operations().get(f"Region.{keyword}") for keyword in node.keywords)
+        return (roles or {"detect"}) | {relation.role for relation in relations if relation and relation.role}
 
     def _is_total(self, node: core.Node) -> bool:
         """Whether the node gives a value whenever its parts do."""

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal
 
-from vpl import specs
 from vpl.runtime.cache import ResultCache
 from vpl.runtime.evaluator import Evaluation, Step
 from vpl.runtime.models.device import Device
-from vpl.runtime.names import UnknownName
+from vpl.runtime.names import BadName
 from vpl.runtime.pictures import PictureSource, name_of, open_picture
 from vpl.runtime.plan import Plan
-from vpl.runtime.roles import Models
+from vpl.runtime.roles import PLAYERS, Models
 from vpl.runtime.scheduler import Scheduler, gather
 from vpl.runtime.values import Failure, NotFound, Picture, to_json
 
@@ -22,7 +21,7 @@ class Result:
     images: list[str]
     status: Literal["ok", "not_found", "error"] = "ok"
     answer: Any = None
-    """A bool, int, float, str, Region, list or dict. None unless the status is `ok`."""
+    """A bool, int, float, str, Region, Edited, list or dict. None unless the status is `ok`."""
     message: str | None = None
     span: dict[str, int] | None = None
     """Where in the program it failed: `line`, `column`, `end_line` and `end_column`."""
@@ -56,7 +55,7 @@ class Runner:
             result.answer = evaluation.answer()
         except Failure as failure:
             result.status = "not_found" if isinstance(failure, NotFound) else "error"
-            result.message = f"{failure}: {failure.hint}" if isinstance(failure, UnknownName) else str(failure)
+            result.message = f"{failure}: {failure.hint}" if isinstance(failure, BadName) else str(failure)
             if failure.span:
                 result.span = plan.program.source.locate(failure.span)
                 result.message += f" (line {result.span['line']}: {plan.program.source.quote(failure.span)})"
@@ -66,7 +65,7 @@ class Runner:
             for picture in pictures:
                 picture.release()
         if evaluation:
-            result.models = {role: model.name for role, model in specs.models().items() if role in evaluation.roles}
+            result.models = {role: self.models.name(role) for role in PLAYERS if role in evaluation.roles}
             result.trace = evaluation.trace
         return result
 

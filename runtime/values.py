@@ -41,6 +41,17 @@ class Picture:
         self.memo.clear()
 
 
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """A coarse map from the picture's top left corner, in which levels above 128 are the object."""
+
+    levels: "Image.Image"
+    scale: float
+    """Cells of the map to one pixel of the picture."""
+    box: tuple[int, int, int, int]
+    """The pixels for which the map counts."""
+
+
 @dataclass(frozen=True, slots=True)
 class Region:
     """A box in the pixels of its upright picture, origin top left. Two regions are equal if their boxes are."""
@@ -52,6 +63,14 @@ class Region:
     bottom: float
     label: str = field(default="", compare=False)
     score: float = field(default=1.0, compare=False)
+    outline: Outline | None = field(default=None, compare=False, repr=False)
+
+    def pixels(self) -> "Image.Image":
+        """A copy of the region in RGB, for a user's own operation. After the run, its picture has no pixels."""
+        if self.picture.pixels is None:
+            raise ValueError("a region has pixels only while its program runs")
+        box = math.floor(self.left), math.floor(self.top), math.ceil(self.right), math.ceil(self.bottom)
+        return self.picture.pixels().crop(box)
 
     @property
     def box(self) -> tuple[float, float, float, float]:
@@ -96,7 +115,20 @@ class Region:
         )
 
 
+@dataclass(eq=False)
+class Edited:
+    """The value of the type Image. In an answer, it has `pixels`."""
+
+    picture: Picture
+    strokes: "tuple[Callable[[Image.Image], None], ...]" = field(repr=False)
+    pixels: "Image.Image" = field(init=False, repr=False)
+    file: str | None = None
+    """Where it has been saved."""
+
+
 def to_json(value: Any) -> Any:
+    if isinstance(value, Edited):
+        return {"file": value.file, "width": value.picture.width, "height": value.picture.height}
     if isinstance(value, Region):
         return {"box": [round(edge, 1) for edge in value.box], "label": value.label, "score": round(value.score, 3)}
     if isinstance(value, list):

@@ -7,11 +7,12 @@ from typing import Literal, TypeVar
 import msgspec
 
 from vpl.errors import SetupError
+from vpl.folders import read_text
 
 T = TypeVar("T")
-Role = Literal["detect", "match", "answer", "write"]
+Role = Literal["detect", "locate", "match", "answer", "depth", "read", "segment", "inpaint", "write", "embed"]
 
-OPERATION_GROUPS = ("find", "look", "relations", "geometry", "helpers")
+OPERATION_GROUPS = ("find", "look", "relations", "geometry", "knowledge", "edit", "helpers")
 
 
 class Spec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -31,11 +32,16 @@ class Operation(Spec, frozen=True, kw_only=True):
     """The texts that a parameter accepts, where there are only a few."""
     total: bool = False
     """Whether it gives a value for all arguments of the right types."""
+    function: str = ""
+    """For a user's own operation: `FILE.py:NAME`."""
+    batch: int = 0
+    """If not 0, the function takes a list for each parameter, with at most this many items, and gives a list."""
 
 
-class Group(Spec, frozen=True):
-    title: str
-    about: str
+class Group(Spec, frozen=True, kw_only=True):
+    format: Literal[1] = 1
+    title: str = ""
+    about: str = ""
     operations: dict[str, Operation]
 
 
@@ -49,6 +55,13 @@ class Model(Spec, frozen=True):
     """The largest area at which the detector sees a picture."""
     threshold: float = 0.0
     labels: list[str] = []
+    fallback: "Model | None" = None
+    """What takes its place if the hub refuses it."""
+
+
+class Lineups(Spec, frozen=True):
+    default: dict[Role, Model]
+    presets: dict[str, dict[Role, dict[str, object]]]
 
 
 class Kinds(Spec, frozen=True):
@@ -56,14 +69,22 @@ class Kinds(Spec, frozen=True):
     words: dict[str, list[str]]
 
 
+class Extreme(Spec, frozen=True):
+    measure: str
+    greatest: bool
+
+
 class Names(Spec, frozen=True):
     synonyms: dict[str, list[str]]
     groups: dict[str, list[str]]
     kinds: dict[str, Kinds]
     plurals: dict[str, str]
-    articles: list[str]
-    also_adjectives: list[str]
-    not_adjectives: list[str]
+    always_plural: frozenset[str]
+    articles: frozenset[str]
+    adjectives: frozenset[str]
+    prepositions: frozenset[str]
+    extremes: dict[str, Extreme]
+    not_names: frozenset[str]
 
 
 class Example(Spec, frozen=True):
@@ -76,15 +97,17 @@ class Prompts(Spec, frozen=True):
     together: str
     repair: str
     repair_object: str
+    know: str
+    know_list: str
     function_words: frozenset[str]
     examples: list[Example]
 
 
 def load(path: Path, record: type[T]) -> T:
     try:
-        return msgspec.yaml.decode(path.read_bytes(), type=record)
+        return msgspec.yaml.decode(read_text(path), type=record)
     except msgspec.MsgspecError as error:
-        raise SetupError(f"{path} is not a valid spec: {error}") from error
+        raise SetupError(f"{path} is not valid: {error}") from error
 
 
 def _bundled(name: str, record: type[T]) -> T:
@@ -98,12 +121,13 @@ def groups() -> dict[str, Group]:
 
 @cache
 def operations() -> dict[str, Operation]:
+    """Every operation by name. `vpl.add_operations` adds the user's own to this table."""
     return {name: operation for group in groups().values() for name, operation in group.operations.items()}
 
 
 @cache
-def models() -> dict[Role, Model]:
-    return _bundled("models", dict[Role, Model])
+def lineups() -> Lineups:
+    return _bundled("models", Lineups)
 
 
 @cache

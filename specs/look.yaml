@@ -56,6 +56,25 @@ operations:
     question_types: [global]
     known_as: [describe]
     role: answer
+  Region.read:
+    signatures: ["read() -> str"]
+    short: the text written on it
+    long: >-
+      Its lines of text from top to bottom, joined by line breaks, or "" if it has none. No context is added.
+    examples: ['return "STOP" in image.the("sign").read()']
+    question_types: [text]
+    known_as: [ocr, read_text, OCR]
+    role: read
+  Region.depth:
+    signatures: ["depth() -> float"]
+    short: how far away it is
+    long: >-
+      The median over the middle half of its width and height, from 0 for the picture's nearest point to 1 for the
+      horizon. It orders the regions of one picture, and is no measure of distance, unless the model is a metric one.
+    examples: ['return min(image.find("chair"), key=lambda chair: chair.depth())']
+    question_types: [depth]
+    known_as: [compute_depth]
+    role: depth
   best:
     signatures: ["best(regions: list[Region], description: str) -> Region"]
     short: the region that fits the description best

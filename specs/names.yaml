@@ -70,16 +70,53 @@ kinds:
       girl: [girl, child, kid, female]
 
 # Plurals that dropping -s, -es or -ies does not undo.
-plurals: {people: person, men: man, women: woman, gentlemen: gentleman, children: child, mice: mouse, knives: knife}
+plurals:
+  {people: person, men: man, women: woman, gentlemen: gentleman, children: child, mice: mouse, knives: knife,
+   leaves: leaf, shelves: shelf, bookshelves: bookshelf, loaves: loaf, wolves: wolf, calves: calf, scarves: scarf,
+   feet: foot, teeth: tooth, geese: goose, cacti: cactus, buses: bus, tomatoes: tomato, potatoes: potato,
+   mangoes: mango, cookies: cookie, brownies: brownie, hoodies: hoodie, smoothies: smoothie, pies: pie, ties: tie,
+   policemen: policeman, firemen: fireman, snowmen: snowman, lenses: lens}
+always_plural:
+  [glasses, sunglasses, eyeglasses, goggles, pants, trousers, jeans, shorts, pajamas, clothes, headphones, binoculars,
+   stairs, fries, pliers, tongs, lens, canvas, christmas]
 
-articles: [a, an, the, any, some, all, every, each]
+articles: [a, an, the, any, some, all, every, each, both, this, that, these, those, my, your, his, her, its, our, their]
 
-# Nouns above that also describe.
-also_adjectives: [orange, adult, male, female, pet]
+# Before a noun, these say how it looks, and so do words that end in -ed, -ful, -ish, -less, -looking or -ous. Any
+# other word there is part of the noun: a coffee table is not a table that looks like coffee.
+adjectives:
+  [red, orange, yellow, green, blue, purple, violet, pink, brown, black, white, gray, grey, beige, tan, cream, gold,
+   golden, silver, maroon, navy, teal, turquoise, khaki, blond, blonde, brunette, dark, light, bright, pale, clear,
+   big, large, huge, giant, small, little, tiny, tall, short, long, wide, narrow, thin, thick, fat, slim, round, square,
+   rectangular, flat, old, young, new, modern, antique, vintage, elderly, adult, male, female, pet, wild, bald,
+   wooden, wood, metal, metallic, steel, plastic, leather, stone, brick, concrete, ceramic, porcelain, wicker, wool,
+   open, empty, full, clean, dirty, wet, dry, broken, shiny, rusty, furry, fluffy, hairy, soft, ripe, fresh, raw, plaid,
+   happy, sad, angry, asleep, awake, smiling, sleeping, sitting, standing, lying, running, flying, moving, laughing,
+   very]
 
-# Before a noun, these say where it is, how many there are or what it is not: never how it looks.
-not_adjectives:
-  [a, an, the, "on", in, at, of, with, without, by, near, next, beside, under, over, above, below, behind, between,
-   inside, to, from, or, "no", not, non, left, right, top, bottom, middle, front, back, leftmost, rightmost, first,
-   second, third, last, other, largest, biggest, smallest, tallest, closest, nearest, one, two, three, four, five,
-   six, seven, eight, nine, ten, many, several, both, my, your, his, her, its, our, their, s]
+# After a noun, these begin a description of it: "man on a horse".
+prepositions:
+  ["on", in, at, with, without, by, near, next, beside, under, underneath, beneath, over, above, below, behind, between,
+   inside, outside, against, to, from, who, which, that]
+
+# Before a noun, these single out one object.
+extremes:
+  left: &left {measure: x, greatest: false}
+  leftmost: *left
+  right: &right {measure: x, greatest: true}
+  rightmost: *right
+  top: &top {measure: "y", greatest: false}
+  topmost: *top
+  highest: *top
+  bottom: &bottom {measure: "y", greatest: true}
+  lowest: *bottom
+  largest: &largest {measure: area, greatest: true}
+  biggest: *largest
+  smallest: {measure: area, greatest: false}
+  tallest: {measure: height, greatest: true}
+  widest: {measure: width, greatest: true}
+
+# Before a noun, these count, rank or deny it. A locator would ignore them, and find the bare noun.
+not_names:
+  ["no", not, non, other, another, first, second, third, fourth, last, middle, closest, nearest, farthest, furthest,
+   one, two, three, four, five, six, seven, eight, nine, ten, many, several, few, more, most, is, are, what, how]

@@ -17,6 +17,10 @@ repair_object: |
   return image.check({question})
   For any other question, write:
   return image.ask({question})
+know: |
+  You answer quiz questions. Give the answer alone, in one to three words, with no sentence around it.
+know_list: |
+  List what the user asks for, at most ten items, one on each line. Give the bare names, with no numbers and no comments.
 # Examples are chosen by these words, and by which of a question's nouns `find` knows.
 function_words:
   [a, an, the, this, that, these, any, some, every, all, each, both, either, it, there, is, are, was, do, does, can,

@@ -68,6 +68,24 @@ operations:
     examples: ['return image.the("person").overlaps(image.the("bicycle"))']
     question_types: [rel, grounding]
     known_as: [overlaps_with, touches]
+  Region.behind:
+    signatures: ["behind(other: Region) -> bool"]
+    short: further from the camera
+    long: >-
+      `depth() > other.depth()`
+    examples: ['return image.the("bus").behind(image.the("car"))']
+    question_types: [depth]
+    known_as: [is_behind]
+    role: depth
+  Region.in_front_of:
+    signatures: ["in_front_of(other: Region) -> bool"]
+    short: nearer to the camera
+    long: >-
+      `depth() < other.depth()`
+    examples: ['return image.the("person").in_front_of(image.the("bus"))']
+    question_types: [depth]
+    known_as: [front_of, closer_than]
+    role: depth
   distance:
     signatures: ["distance(a: Region, b: Region) -> float"]
     short: pixels between their centres

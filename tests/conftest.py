@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from vpl import specs
 from vpl.cli.main import main
+from vpl.compiler.signatures import forget_signatures
 from vpl.folders import cache_folder
 
 settings.register_profile(
@@ -25,11 +27,17 @@ def isolated(request, monkeypatch, tmp_path_factory):
         if name.startswith(("OPENAI_", "ANTHROPIC_", "VPL_")):
             monkeypatch.delenv(name)
     cache = tmp_path_factory.mktemp("cache")
-    monkeypatch.setenv("VPL_CACHE_DIR", str(cache))
+    for kind, folder in (("CACHE", cache), ("DATA", cache / "data"), ("CONFIG", cache / "config")):
+        monkeypatch.setenv(f"VPL_{kind}_DIR", str(folder))
     if request.node.get_closest_marker("models"):
         EXPORTS.mkdir(parents=True, exist_ok=True)
         (cache / "models").symlink_to(EXPORTS)
         gc.collect()  # Frees the last test's models.
+    bundled = set(specs.operations())
+    yield
+    for name in set(specs.operations()) - bundled:
+        del specs.operations()[name]
+        forget_signatures()
 
 
 @pytest.fixture

@@ -3,12 +3,15 @@
 import zlib
 from dataclasses import replace
 
-from PIL import Image
+import numpy as np
+from PIL import Image, ImageDraw
 
 import vpl
+from vpl import specs
 from vpl.runtime.models.device import CPU
+from vpl.runtime.roles import PLAYERS
 from vpl.runtime.scheduler import Kernel, call, once
-from vpl.runtime.values import Region
+from vpl.runtime.values import Outline, Region
 
 STREET = [
     ("person", (10, 20, 30, 80)),
@@ -25,16 +28,14 @@ def picture(shade=0):
 
 
 class Scene:
-    labels = frozenset(
-        ["person", "car", "cat", "dog", "couch", "bus", "knife", "horse", "teddy bear", "bear", "orange"]
-    )
+    labels = frozenset(specs.lineups().default["detect"].labels)
 
     def __init__(self, objects=STREET, says=None, batch=1):
         """`says(region, text)` is the right answer or description. By default it is arbitrary, but always the same."""
-        self.detector = self.matcher = self.answerer = self
+        vars(self).update(dict.fromkeys(PLAYERS.values(), self))
         self.objects, self.says, self.batch = objects, says, batch
         self.batches = []
-        self._kernels = {role: Kernel(self._record, batch) for role in ("detect", "match", "answer")}
+        self._kernels = {role: Kernel(self._record, batch) for role in PLAYERS}
 
     def _record(self, items):
         self.batches.append(items)
@@ -47,11 +48,45 @@ class Scene:
     def calls(self, role):
         return [item for batch in self.batches for item in batch if item[0] == role]
 
-    def detect(self, picture):
-        self._pass("detect", picture.whole())
+    def name(self, role):
+        return f"scripted {role}"
+
+    def offers(self, role):
+        return True
+
+    def _regions(self, picture):
         return [
             Region(picture, *map(float, box), label, 1 - rank / 100) for rank, (label, box) in enumerate(self.objects)
         ]
+
+    def detect(self, picture):
+        self._pass("detect", picture.whole())
+        return [region for region in self._regions(picture) if region.label in self.labels]
+
+    def locate(self, picture, noun):
+        self._pass("locate", picture.whole())
+        return [region for region in self._regions(picture) if region.label == noun]
+
+    def depths(self, picture):
+        """The higher up, the further away."""
+        self._pass("depth", picture.whole())
+        return np.linspace(1, 0, 20, dtype=np.float32)[:, None].repeat(40, axis=1)
+
+    def outline(self, region):
+        """The ellipse in the box."""
+        self._pass("segment", region)
+        levels = Image.new("L", (region.picture.width,) * 2)
+        ImageDraw.Draw(levels).ellipse(region.box, 255)
+        return Outline(levels, 1.0, tuple(map(int, region.box)))
+
+    def inpaint(self, pixels, mask, description):
+        return Image.new("RGB", (64, 64), description)
+
+    def read(self, region):
+        return self.answer(region, "read")
+
+    def know(self, instructions, question):
+        return self.says(None, question) if self.says else question
 
     def _ratings(self, region, question, options):
         if self.says:

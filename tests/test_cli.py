@@ -106,7 +106,7 @@ def test_a_folder_gives_rows_in_order_and_a_broken_picture_costs_one(cli, collec
         ("return len(images) == 3", "yes"),
         ("return images[0]", '{"box": [0.0, 0.0, 1.0, 1.0], "label": "", "score": 1.0}'),
         ("return images[5]", "not found: there is no item 5 in a list of length 3 (line 1: images[5])"),
-        ('return "\\x1b[2J\\n" * len(images[:1])', "\\x1b[2J\\n"),
+        ('return "\\x1b[2J\\n" * len(images[:1])', "\\x1b[2J\n"),
     ],
 )
 def test_one_answer_is_printed_alone(cli, collection, program, printed):

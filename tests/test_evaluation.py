@@ -53,36 +53,6 @@ def test_adjectives_and_kinds_narrow_a_name():
 
 
 @pytest.mark.parametrize(
-    "name",
-    [
-        "window",
-        "man on a horse",
-        "man riding horse",
-        "left car",
-        "2 cats",
-        "car door",
-        "",
-        "cats and cars",
-        "dog, cat",
-        "my dog",
-        "player riding horse",
-    ],
-)
-def test_a_name_that_the_detector_cannot_serve_stops_the_run_before_it_starts(name):
-    scene = Scene()
-    for text in (f'return image.count("{name}")', f'return [image.count(n) for n in ["cat", "{name}"]]'):
-        with pytest.raises(vpl.SetupError, match="unknown-object"):
-            scene.run(text)
-    assert not scene.batches
-
-
-def test_a_computed_name_that_is_unknown_is_an_error_not_a_zero():
-    result = Scene().run('return image.count("win" + "dow")')
-    assert (result.status, result.answer) == ("error", None)
-    assert "cannot find 'window'" in result.message
-
-
-@pytest.mark.parametrize(
     ("expression", "status", "words"),
     [
         ('image.the("dog").x', "not_found", "found no 'dog'"),
@@ -197,7 +167,7 @@ def test_the_trace_has_spans_values_models_and_times():
     text = 'cats = image.count("cat")\nreturn cats + 1'
     steps = Scene().run(text).trace
     assert [(text[slice(*step.span)], step.value, step.models) for step in steps] == [
-        ('image.count("cat")', 1, ("facebook/detr-resnet-50",)),
+        ('image.count("cat")', 1, ("scripted detect",)),
         ('cats = image.count("cat")', 1, ()),
     ]
     assert all(step.seconds > 0 for step in steps)

@@ -55,7 +55,7 @@ class Scripted:
     ("faulty", "feedback"),
     [
         ('return image.cuont("cat")', "did you mean `count`"),
-        ('return image.count("window")', "cannot find 'window'"),
+        ('return image.count("two cats")', "not the name of an object"),
         ('return images[0].count("cat")', "about one picture"),
     ],
 )

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 from conftest import PHOTOS, ROOT
+from PIL import Image, ImageDraw
 
 import vpl
 from vpl.chat import Message
@@ -47,6 +48,8 @@ EVERYTHING = vpl.compile(
             '[image.exists("man"), image.looks("black and white"), image.looks("underwater")]',
             [True, True, False],
         ),
+        ("astronaut", '[image.count("face"), image.count("flags"), image.count("waterfall")]', [1, 1, 0]),
+        ("photographer", 'image.the("tripod").right_of(image.the("man"))', True),
         ("rocket", 'image.choose(["a forest", "a rocket", "a kitchen"])', "a rocket"),
         ("coffee", 'best(image.find("cup") + image.find("spoon"), "a metal spoon").label', "spoon"),
     ],
@@ -56,9 +59,27 @@ def test_answers(photo, expression, expected):
     assert result.answer == expected, result.message
 
 
-def test_a_label_that_the_detector_was_never_taught_is_not_counted():
-    with pytest.raises(vpl.SetupError, match="cannot find 'plate'"):
-        vpl.Session(device="cpu").run(vpl.compile('return image.count("plate")'), PHOTOS)
+def test_a_label_that_the_detector_was_never_taught_goes_to_the_locator():
+    result = vpl.Session(device="cpu").run_one(vpl.compile('return image.count("plate")'), PHOTOS / "coffee.jpg")
+    assert result.answer == 1
+    assert set(result.models) == {"locate", "answer"}
+    assert "owl" in result.models["locate"]
+
+
+def test_an_outline_follows_the_object():
+    program = vpl.compile('return image.cover(image.the("person").segment(), "lime")')
+    pixels = vpl.Session(device="cpu").run_one(program, PHOTOS / "photographer.jpg").answer.pixels
+    coat, sky_within_the_box = pixels.getpixel((80, 280)), pixels.getpixel((30, 90))
+    assert coat == (0, 255, 0) != sky_within_the_box
+
+
+def test_text_is_read_in_order():
+    sheet = Image.new("RGB", (900, 300), "white")
+    for place, words in (((480, 44), "Platform 9"), ((20, 40), "Night train"), ((20, 170), "Leaves 23:40")):
+        ImageDraw.Draw(sheet).text(place, words, "black", font_size=56)
+    program = vpl.compile("return [image.read(), image.crop(0, 150, 500, 260).read(), image.crop(600, 200, 900, 300).read()]")
+    lines = ["Night train Platform 9\nLeaves 23:40", "Leaves 23:40", ""]
+    assert vpl.Session(device="cpu").run_one(program, sheet).answer == lines
 
 
 def test_results_depend_on_neither_the_cache_nor_other_pictures(monkeypatch):

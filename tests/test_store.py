@@ -11,6 +11,7 @@ from vpl.specs import Model
 
 @pytest.fixture
 def model(tmp_path):
+    (tmp_path / "config.json").write_text("{}")
     return Model(name=str(tmp_path), revision="1", architecture="detr", licence="", megabytes=0)
 
 

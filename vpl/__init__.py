@@ -9,31 +9,36 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from vpl.compiler.api import compile, lint, load
     from vpl.compiler.core import Program
+    from vpl.compiler.extension import add_operations
     from vpl.diagnostics import CompileError, Diagnostic
     from vpl.errors import SetupError, VplError
     from vpl.generate.writer import Draft, WritingError
     from vpl.runtime.runner import Result
-    from vpl.runtime.values import Region
+    from vpl.runtime.values import Edited, Region
     from vpl.session import Session
+    from vpl.settings import Settings
 
 __all__ = [
     "CompileError",
     "Diagnostic",
     "Draft",
+    "Edited",
     "Program",
     "Region",
     "Result",
     "Session",
+    "Settings",
     "SetupError",
     "VplError",
     "WritingError",
+    "add_operations",
     "compile",
     "lint",
     "load",
 ]
 
 # From the lightest to the heaviest: the first that has a name gives it.
-_HOMES = ("errors", "diagnostics", "compiler.api", "generate.writer", "runtime.values", "session")
+_HOMES = ("errors", "diagnostics", "compiler.api", "settings", "generate.writer", "runtime.values", "session")
 
 if not TYPE_CHECKING:
 

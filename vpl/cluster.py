@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from vpl import types
 from vpl.compiler.api import compile
 from vpl.compiler.core import Program
 from vpl.errors import SetupError, VplError
@@ -22,16 +23,16 @@ _MOST_PICTURES_A_TASK = 64
 
 
 class _Worker:
-    def __init__(self, text: str, params: Mapping[str, Any], cache: bool, on_gpu: bool) -> None:
-        self._program, self._params = compile(text), params
-        self._device, self._cache = "cuda" if on_gpu else replace(CPU, workers=1, threads=1), cache
+    def __init__(self, text: str, params: Mapping[str, Any], on_gpu: bool, choices: dict[str, Any]) -> None:
+        self._text, self._params, self._choices = text, params, choices
+        self._device = "cuda" if on_gpu else replace(CPU, workers=1, threads=1)
         self._session: Session | None = None
 
     def __call__(self, batch: dict[str, Any]) -> dict[str, Any]:
         paths = [json.loads(path) for path in batch["item"]]
         try:
-            self._session = self._session or Session(device=self._device, cache=self._cache)
-            rows = [result.to_json() for result in self._session.run(self._program, paths, self._params)]
+            self._session = self._session or Session(device=self._device, **self._choices)
+            rows = [result.to_json() for result in self._session.run(compile(self._text), paths, self._params)]
         except VplError as error:
             rows = [{"failure": str(error)}] * len(paths)
         return {"row": np.array([json.dumps(row) for row in rows], dtype=object)}
@@ -44,11 +45,16 @@ def run_on_ray(
     params: Mapping[str, Any] | None = None,
     *,
     device: str = "auto",
-    cache: bool = True,
+    **choices: Any,
 ) -> Generator[dict[str, Any], None, None]:
-    """The rows of `Result.to_json`, in input order. There is a worker for each GPU, or else for each core."""
+    """The rows of `Result.to_json`, in input order. There is a worker for each GPU, or else for each core.
+
+    `choices` are the other arguments of each worker's `Session`.
+    """
     if program.together:
         raise SetupError("a program that uses `images` runs once, so a cluster cannot share it out")
+    if types.IMAGE in types.leaves(program.answer_type):
+        raise SetupError("only paths and rows travel on a cluster, so it cannot give edited pictures")
     ray = _connect(address)
     try:
         resources = ray.cluster_resources()
@@ -63,7 +69,7 @@ def run_on_ray(
         )
         results = dataset.map_batches(
             _Worker,
-            fn_constructor_args=(program.source.text, dict(params or {}), cache, bool(gpus)),
+            fn_constructor_args=(program.source.text, dict(params or {}), bool(gpus), choices),
             batch_size=None,
             compute=ray.data.ActorPoolStrategy(min_size=1, max_size=workers, initial_size=workers),
             num_cpus=0 if gpus else 1,

@@ -1,19 +1,31 @@
 """Where vpl keeps its files, and how it finds the user's."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
+
+import platformdirs
 
 from vpl.errors import SetupError
 
 
+def _folder(variable: str, usual: Callable[..., Path]) -> Path:
+    chosen = os.environ.get(variable)
+    return Path(chosen).expanduser().absolute() if chosen else usual("vpl", appauthor=False)
+
+
 def cache_folder() -> Path:
     """The folder for what can be rebuilt: exports and model results."""
-    if chosen := os.environ.get("VPL_CACHE_DIR"):
-        return Path(chosen).expanduser().absolute()
-    from platformdirs import user_cache_path
+    return _folder("VPL_CACHE_DIR", platformdirs.user_cache_path)
 
-    return user_cache_path("vpl", appauthor=False)
+
+def data_folder() -> Path:
+    """The folder for what cannot be rebuilt: the program library."""
+    return _folder("VPL_DATA_DIR", platformdirs.user_data_path)
+
+
+def config_folder() -> Path:
+    return _folder("VPL_CONFIG_DIR", platformdirs.user_config_path)
 
 
 def find_files(paths: Iterable[str | os.PathLike[str]], suffixes: Collection[str]) -> list[Path]:

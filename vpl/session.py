@@ -19,14 +19,16 @@ from vpl.generate.providers import PROVIDERS
 from vpl.generate.writer import Draft, write_program
 from vpl.runtime.cache import ResultCache
 from vpl.runtime.explain import Explanation, explain
-from vpl.runtime.models.causal import LocalLLM, causal_model
+from vpl.runtime.models.causal import LocalLLM
 from vpl.runtime.models.device import Device, choose_device
 from vpl.runtime.models.registry import OnnxModels
 from vpl.runtime.names import is_noun
+from vpl.runtime.operations import own
 from vpl.runtime.pictures import SUFFIXES, PictureSource, snapshot
 from vpl.runtime.plan import Plan, plan
-from vpl.runtime.roles import Models
+from vpl.runtime.roles import PLAYERS, Models
 from vpl.runtime.runner import Result, Runner
+from vpl.settings import Settings, choose_model
 
 Pictures = PictureSource | Iterable[PictureSource]
 
@@ -44,11 +46,15 @@ class Session:
         cache: bool = True,
         llm: str | LLM | None = None,
         base_url: str | None = None,
+        settings: Settings | str | os.PathLike[str] | None = None,
         models: Models | None = None,
     ) -> None:
         self.device = choose_device(device) if isinstance(device, str) else device
         self._results = ResultCache(cache_folder() / "results" if cache else None)
-        self.models = models or OnnxModels(self.device, self._results)
+        self.settings = settings if isinstance(settings, Settings) else Settings.load(settings)
+        self.settings.apply()
+        self.store = OnnxModels(self.settings.lineup(), self.device, self._results, lambda: self.llm)
+        self.models = models or self.store
         self._llm, self._base_url = llm, base_url
 
     def __enter__(self) -> Self:
@@ -67,7 +73,9 @@ class Session:
         """
         prepared = self.plan(program, params)
         for role in prepared.needed:
-            getattr(self.models, {"detect": "detector", "match": "matcher", "answer": "answerer"}[role])
+            getattr(self.models, PLAYERS[role])
+        for node in prepared.own:
+            own.implementation(node.operation)
         sources = expand(pictures)
         groups: Iterable[list[PictureSource]] = ([source] for source in sources)
         if program.together and not (groups := [list(sources)])[0]:
@@ -91,7 +99,7 @@ class Session:
         return write_program(question, self.llm, together, partial(is_noun, labels=self.models.labels), obstacles)
 
     def explain(self, program: Program, params: Mapping[str, Any] | None = None) -> Explanation:
-        return explain(self.plan(program, params))
+        return explain(self.plan(program, params), self.models)
 
     def plan(self, program: Program, params: Mapping[str, Any] | None = None) -> Plan:
         """Raises `SetupError` if a param is wrong, or the models cannot serve the program."""
@@ -113,7 +121,7 @@ class Session:
         if provider == "local":
             if self._base_url:
                 raise SetupError("a base URL needs --llm openai:MODEL or --llm anthropic:MODEL")
-            return LocalLLM(causal_model(model), self.device)
+            return LocalLLM(choose_model(self.store.lineup["write"], model), self.device)
         if provider not in PROVIDERS or not model:
             raise SetupError(
                 f"unknown LLM {choice!r}: use local, local:HUB_NAME_OR_FOLDER, openai:MODEL or anthropic:MODEL"

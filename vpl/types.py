@@ -26,13 +26,13 @@ class Record(Struct, frozen=True):
 
 Type = Named | ListOf | Record
 
-BOOL, INT, FLOAT, STR, REGION = map(Named, ("bool", "int", "float", "str", "Region"))
+BOOL, INT, FLOAT, STR, REGION, IMAGE = map(Named, ("bool", "int", "float", "str", "Region", "Image"))
 # The type of a faulty expression. It fits anywhere, so that one mistake gives one message.
 ERROR = Named("?")
 # The items of `[]`.
 NOTHING = Named("nothing")
 
-NAMED = {kind.name: kind for kind in (BOOL, INT, FLOAT, STR, REGION)}
+NAMED = {kind.name: kind for kind in (BOOL, INT, FLOAT, STR, REGION, IMAGE)}
 
 
 def join(a: Type, b: Type) -> Type | None:
@@ -75,11 +75,11 @@ def is_ordered(kind: Type) -> bool:
 
 
 def is_printable(kind: Type) -> bool:
-    return REGION not in leaves(kind)
+    return not {REGION, IMAGE} & set(leaves(kind))
 
 
 def describe(kind: Type) -> str:
     """The type as it stands in a sentence."""
     if isinstance(kind, Record):
         return f"a record {kind}"
-    return f"an {kind}" if kind == INT else f"a {kind}"
+    return f"an {kind}" if kind in (INT, IMAGE) else f"a {kind}"

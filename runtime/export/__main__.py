@@ -3,26 +3,43 @@
 import json
 import shutil
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import torch
+from transformers import AutoTokenizer
 
-from vpl.runtime.export import blip, causal, detr, siglip
 from vpl.runtime.export.graphs import Exporter, Normalize
 
-_EXPORTS = {"blip": blip.export, "detr": detr.export, "siglip": siglip.export}
+
+def _preprocessor(checkpoint: Path) -> dict[str, object]:
+    """transformers saves a picture processor by itself, or inside the file of the whole processor."""
+    alone, whole = checkpoint / "preprocessor_config.json", checkpoint / "processor_config.json"
+    if not alone.exists() and not whole.exists():
+        sys.exit(f"it has no {alone.name}. Save its processor beside it")
+    return dict(json.loads(alone.read_bytes()) if alone.exists() else json.loads(whole.read_bytes())["image_processor"])
 
 
 @torch.no_grad()
 def main(architecture: str, precision: str, checkpoint: Path, folder: Path) -> None:
+    module = import_module(f"vpl.runtime.export.{architecture}")
     if architecture == "causal":
-        causal.export(checkpoint, folder, precision)
+        module.export(checkpoint, folder, precision)
         return
-    for name in ("config.json", "preprocessor_config.json", "tokenizer.json"):
-        if (checkpoint / name).exists():
-            shutil.copyfile(checkpoint / name, folder / name)
-    normalize = Normalize(json.loads((checkpoint / "preprocessor_config.json").read_bytes()))
-    _EXPORTS[architecture](checkpoint, Exporter(folder, precision), normalize)
+    found = json.loads((checkpoint / "config.json").read_bytes()).get("model_type")
+    if found not in module.MODEL_TYPES:
+        sys.exit(f"its architecture is {found}, and this role needs {' or '.join(module.MODEL_TYPES)}")
+    shutil.copyfile(checkpoint / "config.json", folder / "config.json")
+    if (checkpoint / "tokenizer.json").exists():
+        shutil.copyfile(checkpoint / "tokenizer.json", folder / "tokenizer.json")
+    elif (checkpoint / "tokenizer_config.json").exists():
+        AutoTokenizer.from_pretrained(checkpoint).backend_tokenizer.save(str(folder / "tokenizer.json"))
+    if architecture == "sentences":
+        module.export(checkpoint, Exporter(folder, precision))
+        return
+    preprocessor = _preprocessor(checkpoint)
+    (folder / "preprocessor_config.json").write_text(json.dumps(preprocessor))
+    module.export(checkpoint, Exporter(folder, precision), Normalize(preprocessor))
 
 
 if __name__ == "__main__":

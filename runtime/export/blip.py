@@ -11,6 +11,7 @@ from transformers import BlipForQuestionAnswering
 
 from vpl.runtime.export.graphs import Exporter, Normalize, attend, photos
 
+MODEL_TYPES = ("blip",)
 _QUESTION = "what is the thing in the middle of this photo?"
 _ANSWER = "a red cup"
 
@@ -83,7 +84,7 @@ class _Answer(nn.Module):
 
 def export(checkpoint: Path, exporter: Exporter, normalize: Normalize) -> None:
     model: Any = BlipForQuestionAnswering.from_pretrained(checkpoint)
-    tokenizer = Tokenizer.from_file(str(checkpoint / "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(str(exporter.folder / "tokenizer.json"))
     size = model.config.vision_config.image_size
     pixels = photos(size, size)
     asked = torch.tensor([tokenizer.encode(_QUESTION).ids] * len(pixels))

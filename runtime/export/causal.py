@@ -8,7 +8,7 @@ import onnxruntime_genai
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from vpl.runtime.export.graphs import require_similar
+from vpl.runtime.export.graphs import require_similar, similarity
 
 _TEXT = "def largest(numbers):\n    best = numbers[0]\n    for number in numbers:\n        if number >"
 # Four bits blur the unlikely tokens' scores, but a wrong graph gives nothing like the original's likely ones.
@@ -40,4 +40,4 @@ def export(checkpoint: Path, folder: Path, precision: str) -> None:
     generator = onnxruntime_genai.Generator(model, settings)
     generator.append_tokens(ids)
     exported = torch.tensor(generator.get_logits()).flatten()
-    require_similar("model", exported.softmax(-1), original.float().softmax(-1), _LEAST_SIMILARITY)
+    require_similar("model", similarity(exported.softmax(-1), original.float().softmax(-1)), _LEAST_SIMILARITY)

@@ -10,22 +10,32 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from transformers import DetrConfig, DetrForObjectDetection, ResNetConfig
 
+from vpl.errors import SetupError
 from vpl.runtime.export.graphs import Exporter, Normalize, fuse_attention, photos
 
+MODEL_TYPES = ("detr",)
 _BACKBONE = "model.backbone.conv_encoder.model."
 _LAYERS = {"conv": "convolution", "bn": "normalization"}
+_DEPTHS = {"resnet50": [3, 4, 6, 3], "resnet101": [3, 4, 23, 3]}
 
 
 def load(checkpoint: Path) -> Any:
-    """Load the checkpoint with transformers' own ResNet-50, which spares users timm and torchvision."""
+    """Load the checkpoint with transformers' own ResNet, which spares users timm and torchvision."""
     settings = json.loads((checkpoint / "config.json").read_bytes())
-    del settings["backbone"]
-    config = DetrConfig.from_dict(settings | {"backbone_config": ResNetConfig.from_dict({"out_features": ["stage4"]})})
+    inner = settings.get("backbone_config") or {}
+    if inner.get("model_type") == "resnet":
+        return DetrForObjectDetection.from_pretrained(checkpoint)
+    backbone = settings.pop("backbone", None) or inner.get("backbone")
+    if backbone not in _DEPTHS or settings.get("dilation"):
+        raise SetupError(f"DETR's backbone must be {' or '.join(_DEPTHS)}, without dilation")
+    resnet = ResNetConfig.from_dict({"out_features": ["stage4"], "depths": _DEPTHS[backbone]})
+    config = DetrConfig.from_dict(settings | {"backbone_config": resnet})
     weights = {_rename(key): value for key, value in load_file(checkpoint / "model.safetensors").items()}
     return DetrForObjectDetection.from_pretrained(None, config=config, state_dict=weights)
 
 
 def _rename(key: str) -> str:
+    key = key.replace("model.backbone.model.", _BACKBONE)
     if not key.startswith(_BACKBONE):
         return key
     key = re.sub(r"^(conv|bn)1", lambda m: f"embedder.embedder.{_LAYERS[m[1]]}", key.removeprefix(_BACKBONE))

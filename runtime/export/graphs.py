@@ -83,41 +83,52 @@ class Exporter:
         dynamic: Mapping[str, Sequence[int]],
         expected: Sequence[Tensor],
         convolutional: bool = False,
-        linears: str = "",
+        linears: str | None = "",
     ) -> None:
         """Export `module`, using it up, and require that on `sample` the graph gives what the original model gave.
 
         At int8, either its convolutions are quantized, or the linear layers whose names have the pattern `linears`.
+        With None for the pattern, or if int8 does the model too much harm, the graph stays in fp32.
         """
         path = self.folder / f"{name}.onnx"
         feeds = {key: value.numpy() for key, value in sample.items()}
         module.eval()
-        if self.precision == "fp16":
+        precision = "fp32" if self.precision == "int8" and linears is None else self.precision
+        if precision == "fp16":
             module.half()
-        elif self.precision == "int8" and convolutional:
+        elif precision == "int8" and convolutional:
             int8.prepare_convolutions(module)
-        elif self.precision == "int8":
-            int8.prepare_linears(module, sample, linears)
+        elif precision == "int8":
+            int8.prepare_linears(module, sample, linears or "")
         axes = {key: dict.fromkeys(dynamic[key], torch.export.Dim.DYNAMIC) for key in sample}
         outputs = [f"output_{index}" for index in range(len(expected))]
         program = torch.onnx.export(
             module, kwargs=sample, dynamic_shapes=axes, output_names=outputs, opset_version=21, verbose=False
         )
         assert program is not None
-        graph = program.model_proto
-        if self.precision != "int8":
-            onnx.save(graph, path)
+        if precision != "int8":
+            onnx.save(program.model_proto, path)
         elif convolutional:
-            int8.quantize_convolutions(graph, path, sample)
+            int8.quantize_convolutions(program.model_proto, path, sample)
         else:
-            int8.quantize_linears(graph, path)
-        session = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"])
-        for output, original in zip(session.run(None, feeds), expected, strict=True):
-            require_similar(name, torch.tensor(output), original, LEAST_SIMILARITY[self.precision])
+            int8.quantize_linears(program.model_proto, path)
+        found = _least_similarity(path, feeds, expected)
+        if precision == "int8" and not found >= LEAST_SIMILARITY["int8"]:
+            onnx.save(program.model_proto, path)
+            found = _least_similarity(path, feeds, expected)
+        require_similar(name, found, LEAST_SIMILARITY[precision])
 
 
-def require_similar(name: str, output: Tensor, original: Tensor, least: float) -> None:
-    similarity = float(torch.cosine_similarity(output.double().flatten(), original.double().flatten(), 0))
-    print(f"{name}: cosine similarity to the original {similarity:.5f}")
-    if not similarity >= least:
-        raise SetupError(f"the graph `{name}` differs from the original model: cosine similarity {similarity:.4f}")
+def _least_similarity(path: Path, feeds: dict[str, Any], expected: Sequence[Tensor]) -> float:
+    outputs = onnxruntime.InferenceSession(path, providers=["CPUExecutionProvider"]).run(None, feeds)
+    return float(np.min([similarity(torch.tensor(a), b) for a, b in zip(outputs, expected, strict=True)]))
+
+
+def similarity(output: Tensor, original: Tensor) -> float:
+    return float(torch.cosine_similarity(output.double().flatten(), original.double().flatten(), 0, eps=1e-30))
+
+
+def require_similar(name: str, found: float, least: float) -> None:
+    print(f"{name}: cosine similarity to the original {found:.5f}")
+    if not found >= least:
+        raise SetupError(f"the graph `{name}` differs from the original model: cosine similarity {found:.4f}")

@@ -10,6 +10,7 @@ from transformers import SiglipModel
 
 from vpl.runtime.export.graphs import Exporter, Normalize, fuse_attention, photos
 
+MODEL_TYPES = ("siglip",)
 _TEXTS = ["a photo of a tabby cat", "red", "a woman in an orange suit beside a flag", "two cups on a wooden table"]
 
 
@@ -24,7 +25,7 @@ class _Embed(nn.Module):
 
 def export(checkpoint: Path, exporter: Exporter, normalize: Normalize) -> None:
     model: Any = SiglipModel.from_pretrained(checkpoint)
-    tokenizer = Tokenizer.from_file(str(checkpoint / "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(str(exporter.folder / "tokenizer.json"))
     length = model.config.text_config.max_position_embeddings
     # SigLIP was trained on texts padded to one length with the end token, and with no mask.
     tokenizer.enable_padding(length=length, pad_id=tokenizer.token_to_id("</s>"), pad_token="</s>")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Hashable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from numpy.typing import NDArray
@@ -24,6 +25,15 @@ T = TypeVar("T")
 _MARGIN = 0.1
 
 
+def load_tokenizer(folder: Path) -> "Tokenizer":
+    from tokenizers import Tokenizer
+
+    tokenizer: Tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    # "[SEP]" in a user's question is text like any other.
+    tokenizer.encode_special_tokens = True
+    return tokenizer
+
+
 class Adapter:
     def __init__(self, model: Model, device: Device, results: ResultCache) -> None:
         self.model, self.device, self.results = model, device, results
@@ -36,12 +46,7 @@ class Adapter:
 
     @cached_property
     def tokenizer(self) -> "Tokenizer":
-        from tokenizers import Tokenizer
-
-        tokenizer: Tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
-        # "[SEP]" in a user's question is text like any other.
-        tokenizer.encode_special_tokens = True
-        return tokenizer
+        return load_tokenizer(self.folder)
 
     def pixels(self, region: Region) -> NDArray[Any]:
         size = self.preprocessor["size"]

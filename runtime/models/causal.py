@@ -5,7 +5,6 @@ import operator
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import takewhile
-from pathlib import Path
 from typing import Any
 
 from vpl import specs
@@ -19,27 +18,6 @@ MAX_REPLY_TOKENS = 200
 MAX_CONTEXT_TOKENS = 2048
 
 
-def causal_model(name: str) -> specs.Model:
-    """The record for a hub name or a folder, or with "" for the default."""
-    default = specs.models()["write"]
-    if name in ("", default.name):
-        return default
-    folder, revision = Path(name).expanduser(), "main"
-    if folder.is_dir():
-        if not (folder / "config.json").is_file():
-            raise SetupError(f"{name} has no config.json, so it is not a transformers checkpoint")
-        # Its files stand in for a revision, so that retrained weights are exported anew.
-        name = str(folder.resolve())
-        revision = repr([(file.name, file.stat().st_mtime_ns) for file in sorted(folder.iterdir()) if file.is_file()])
-    elif folder.is_absolute() or name.startswith("."):
-        raise SetupError(f"{name}: no such folder")
-    return specs.Model(name=name, revision=revision, architecture="causal", licence="", megabytes=0)
-
-
-def causal_precision(device: Device) -> str:
-    return f"int4-{device.name}"
-
-
 class LocalLLM:
     """Decodes greedily. Reading a prompt is most of the cost, so what it shares with the last one is not read again."""
 
@@ -50,7 +28,7 @@ class LocalLLM:
 
     @cached_property
     def _engine(self) -> tuple[Any, Any, Any, int]:
-        folder = fetch(self._record, causal_precision(self._device))
+        folder = fetch(self._record, f"int4-{self._device.name}")
         import onnxruntime_genai as genai
 
         context = min(

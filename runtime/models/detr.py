@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from vpl import specs
 from vpl.runtime.cache import ResultCache
 from vpl.runtime.models.adapter import Adapter
 from vpl.runtime.models.device import Device
@@ -22,7 +23,11 @@ _LEAST_KEPT_SCORE = 0.3
 
 
 def labels_of(model: Model, config: dict[str, Any]) -> dict[int, str]:
-    return {int(key): label for key, label in config["id2label"].items() if label in model.labels}
+    labels = {int(key): label for key, label in config["id2label"].items() if label != "N/A"}
+    coco = specs.lineups().default["detect"].labels
+    # Checkpoints trained on COCO list 91 classes, but were shown only these 80.
+    taught = model.labels or (coco if len(config["id2label"]) == 91 and set(coco) <= set(labels.values()) else None)
+    return {index: label for index, label in labels.items() if taught is None or label in taught}
 
 
 def _repeats(found: Region, surer: Region) -> bool:

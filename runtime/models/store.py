@@ -1,4 +1,4 @@
-"""Downloads, exports and keeps models.
+"""Exports and keeps models.
 
 An export is built under a lock in a folder of its own, which is renamed into place only once it is whole and checked.
 So a killed or concurrent first run leaves either nothing or a finished export.
@@ -16,6 +16,8 @@ from pathlib import Path
 
 from vpl.errors import SetupError
 from vpl.folders import cache_folder
+from vpl.runtime.models.device import Device
+from vpl.runtime.models.hub import download
 from vpl.specs import Model
 
 # Raise this with any change to what the exporters write.
@@ -23,6 +25,12 @@ FORMAT = 1
 _MANIFEST = "manifest.json"
 
 log = logging.getLogger("vpl")
+
+
+def precision_of(model: Model, device: Device) -> str | None:
+    """None for a model that is not exported."""
+    special = {"causal": f"int4-{device.name}", "sentences": "fp32", "ocr": None, "diffusion": None}
+    return special.get(model.architecture, device.precision)
 
 
 def export_folder(model: Model, precision: str) -> Path:
@@ -66,7 +74,7 @@ def fetch(model: Model, precision: str) -> Path:
 
 
 def _build(model: Model, precision: str, folder: Path) -> None:
-    checkpoint = Path(model.name) if Path(model.name).is_absolute() else download(model)
+    checkpoint = download(model)
     log.info("exporting %s to ONNX as %s, which is done once and takes about a minute", model.name, precision)
     for leftover in folder.parent.iterdir():
         if leftover == folder or leftover.name.startswith(f"{folder.name}.partial"):
@@ -88,18 +96,3 @@ def _build(model: Model, precision: str, folder: Path) -> None:
         sizes = {file.name: file.stat().st_size for file in built.iterdir() if file.is_file()}
         (built / _MANIFEST).write_text(json.dumps(sizes))
         built.rename(folder)
-
-
-def download(model: Model) -> Path:
-    """The checkpoint's folder in the Hugging Face cache."""
-    from huggingface_hub import snapshot_download
-
-    size = f" ({model.megabytes} MB, {model.licence})" if model.megabytes else ""
-    log.info("fetching %s%s", model.name, size)
-    wanted = ["*.json", "*.safetensors", "*.txt", "*.model", "*.jinja"]
-    try:
-        folder = snapshot_download(model.name, revision=model.revision, allow_patterns=wanted, ignore_patterns=["*/*"])
-    except Exception as error:  # The client passes on its transport's errors as well as its own.
-        cause = str(error).strip().partition("\n")[0]
-        raise SetupError(f"cannot download {model.name} from huggingface.co: {cause}") from error
-    return Path(str(folder))

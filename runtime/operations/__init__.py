@@ -6,13 +6,16 @@ An operation that has a role in its spec is given the models as its first argume
 from collections.abc import Callable
 from typing import Any
 
-from vpl.runtime.operations import find, geometry, helpers, look, relations
+from vpl.runtime.operations import depth, edit, find, geometry, helpers, knowledge, look, relations
 
 IMPLEMENTATIONS: dict[str, Callable[..., Any]] = {
     **find.OPERATIONS,
     **look.OPERATIONS,
     **relations.OPERATIONS,
     **geometry.OPERATIONS,
+    **depth.OPERATIONS,
+    **knowledge.OPERATIONS,
+    **edit.OPERATIONS,
     **helpers.OPERATIONS,
     **helpers.OPERATORS,
 }

@@ -1,32 +1,63 @@
-"""The Find group: the picture's detections, narrowed by place, relations, kind and look."""
+"""The Find group: what the detector or the locator sees, narrowed by place, relations, kind and look."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from vpl import specs
 from vpl.runtime.names import Meaning, resolve
-from vpl.runtime.operations.look import looks, pick
+from vpl.runtime.operations import depth
+from vpl.runtime.operations.look import belief, looks, pick
 from vpl.runtime.operations.relations import holds, require_one_picture
 from vpl.runtime.roles import Models
 from vpl.runtime.scheduler import gather
-from vpl.runtime.values import NotFound, Region
+from vpl.runtime.values import NotFound, Picture, Region
+
+# How much the answerer's word on whether a thing is there counts, beside the locator's score.
+_ANSWERER_WEIGHT = 0.5
+# A further instance needs these odds, and this share of the best one's.
+_LEAST_ODDS, _LEAST_SHARE = 1.5, 0.55
 
 
-def _candidates(
-    models: Models, region: Region, name: str, relations: dict[str, Region]
-) -> tuple[list[Region], Callable[[Region], bool]]:
-    """What geometry alone lets through, and the dearer test that each has still to pass."""
-    meaning = resolve(name, models.labels)
-    require_one_picture(region, *relations.values())
-    found = [
-        candidate
-        for candidate in models.detector.detect(region.picture)
-        if candidate.label in meaning.labels
-        and candidate.shared_area(region) >= candidate.area / 2
-        and all(holds(relation, candidate, other) for relation, other in relations.items())
+def _odds(region: Region) -> float:
+    return region.score / max(1 - region.score, 1e-9)
+
+
+def _located(models: Models, picture: Picture, noun: str) -> list[Region]:
+    """The locator always proposes something. It is believed if the answerer, asked separately, leans the same way."""
+    article = "any" if noun in specs.names().always_plural else "an" if noun[0] in "aeiou" else "a"
+    question = f"{'are' if article == 'any' else 'is'} there {article} {noun}?"
+    works: list[Callable[[], Any]] = [
+        partial(models.locator.locate, picture, noun),
+        partial(belief, models, picture.whole(), question),
     ]
-    return found, partial(_qualifies, models, meaning)
+    proposed, believed = gather(works)
+    if not proposed or math.log(_odds(proposed[0])) + _ANSWERER_WEIGHT * believed <= 0:
+        return []
+    least = max(_LEAST_ODDS, _LEAST_SHARE * _odds(proposed[0]))
+    return [proposed[0], *(other for other in proposed[1:] if _odds(other) >= least)]
+
+
+def _candidates(models: Models, region: Region, meaning: Meaning, relations: dict[str, Region]) -> list[Region]:
+    """What geometry alone lets through."""
+    if meaning.labels:
+        seen = [found for found in models.detector.detect(region.picture) if found.label in meaning.labels]
+    else:
+        seen = _located(models, region.picture, meaning.noun)
+    return [
+        candidate
+        for candidate in seen
+        if candidate.shared_area(region) >= candidate.area / 2
+        and all(_relates(models, relation, candidate, other) for relation, other in relations.items())
+    ]
+
+
+def _relates(models: Models, relation: str, region: Region, other: Region) -> bool:
+    if relation in depth.RELATIONS:
+        return depth.holds(relation, models, region, other)
+    return holds(relation, region, other)
 
 
 def _qualifies(models: Models, meaning: Meaning, candidate: Region) -> bool:
@@ -35,19 +66,32 @@ def _qualifies(models: Models, meaning: Meaning, candidate: Region) -> bool:
         kinds = specs.names().kinds[candidate.label]
         if pick(models, candidate, kinds.question, list(kinds.words)) not in meaning.kinds:
             return False
-    return not meaning.look or looks(models, candidate, meaning.look)
+    return all(looks(models, candidate, look) for look in meaning.looks)
+
+
+def _matches(
+    models: Models, region: Region, name: str, relations: dict[str, Region], wanted_all: bool
+) -> Iterator[Region]:
+    """For each of the name's meanings, its objects or only the first. Those after it are then never looked at."""
+    require_one_picture(region, *relations.values())
+    for meaning in resolve(name, models.labels):
+        found, qualifies = _candidates(models, region, meaning, relations), partial(_qualifies, models, meaning)
+        if meaning.extreme:
+            found.sort(key=attrgetter(meaning.extreme.measure), reverse=meaning.extreme.greatest)
+        if wanted_all and not meaning.extreme:
+            verdicts = gather(partial(qualifies, candidate) for candidate in found)
+            yield from (candidate for candidate, verdict in zip(found, verdicts, strict=True) if verdict)
+        elif first := next(filter(qualifies, found), None):
+            yield first
 
 
 def find(models: Models, region: Region, name: str, **relations: Region) -> list[Region]:
-    found, qualifies = _candidates(models, region, name, relations)
-    verdicts = gather(partial(qualifies, candidate) for candidate in found)
-    return [candidate for candidate, verdict in zip(found, verdicts, strict=True) if verdict]
+    return sorted(dict.fromkeys(_matches(models, region, name, relations, True)), key=lambda found: -found.score)
 
 
 def the(models: Models, region: Region, name: str, **relations: Region) -> Region:
-    found, qualifies = _candidates(models, region, name, relations)
-    for candidate in filter(qualifies, found):
-        return candidate
+    if best := max(_matches(models, region, name, relations, False), key=attrgetter("score"), default=None):
+        return best
     where = " and".join(
         f" {relation.replace('_', ' ')} the {other.label or 'region'}" for relation, other in relations.items()
     )
@@ -55,8 +99,7 @@ def the(models: Models, region: Region, name: str, **relations: Region) -> Regio
 
 
 def exists(models: Models, region: Region, name: str, **relations: Region) -> bool:
-    found, qualifies = _candidates(models, region, name, relations)
-    return any(map(qualifies, found))
+    return any(_matches(models, region, name, relations, False))
 
 
 def count(models: Models, region: Region, name: str, **relations: Region) -> int:

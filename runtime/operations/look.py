@@ -32,8 +32,14 @@ def pick(models: Models, region: Region, question: str, options: list[str]) -> s
     return _winner(options, lambda: models.answerer.rate(region, question, options), "options")
 
 
+def belief(models: Models, region: Region, question: str) -> float:
+    """The logarithm of the odds of "yes" against "no"."""
+    no, yes = models.answerer.rate(region, question, ["no", "yes"])
+    return yes - no
+
+
 def check(models: Models, region: Region, question: str) -> bool:
-    return pick(models, region, question, ["no", "yes"]) == "yes"
+    return belief(models, region, question) > 0
 
 
 def looks(models: Models, region: Region, property: str) -> bool:
@@ -44,6 +50,10 @@ def caption(models: Models, region: Region) -> str:
     thing = ask(models, region, "what is this a picture of?")
     color = ask(models, region, f"what color is the {thing}?")
     return thing if color in thing else f"{color} {thing}"
+
+
+def read(models: Models, region: Region) -> str:
+    return models.reader.read(region)
 
 
 def choose(models: Models, region: Region, options: list[str]) -> str:
@@ -58,6 +68,6 @@ def best(models: Models, regions: list[Region], description: str) -> Region:
 
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{f"Region.{method.__name__}": method for method in (ask, pick, check, looks, caption, choose)},
+    **{f"Region.{method.__name__}": method for method in (ask, pick, check, looks, caption, read, choose)},
     "best": best,
 }

@@ -3,33 +3,48 @@
 import shutil
 from argparse import Namespace
 
-from vpl import specs
 from vpl.cli import console
 from vpl.errors import SetupError
 from vpl.folders import cache_folder
-from vpl.runtime.models import store
-from vpl.runtime.models.causal import causal_precision
+from vpl.runtime.models import hub, store
+from vpl.runtime.models.registry import OnnxModels
 from vpl.runtime.names import vocabulary
 from vpl.session import Session
+from vpl.specs import Role
 
 
 def models(options: Namespace) -> int:
-    session = Session(device=options.device, cache=False)
+    session = Session(device=options.device, cache=False, settings=options.settings)
+    stock = session.store
     if options.names:
-        print("\n".join(sorted(vocabulary(session.models.labels))))
+        print(console.printable_lines("\n".join(sorted(vocabulary(stock.labels)))))
         return 0
-    if not set(options.roles) <= set(specs.models()) or (options.action == "remove" and not options.roles):
-        raise SetupError(f"name one or more of the roles {', '.join(specs.models())}")
-    for role, model in specs.models().items():
-        if options.roles and role not in options.roles:
-            continue
-        precision = causal_precision(session.device) if role == "write" else session.device.precision
-        folder = store.export_folder(model, precision)
-        if options.action == "pull":
-            store.fetch(model, precision)
-        elif options.action == "remove" and folder.exists():
+    if not set(options.roles) <= set(stock.lineup) or (options.action == "remove" and not options.roles):
+        raise SetupError(f"name one or more of the roles {', '.join(stock.lineup)}")
+    code = 0
+    for role in [role for role in stock.lineup if role in options.roles or not options.roles]:
+        if options.action == "pull" and (options.roles or role != "inpaint"):
+            try:
+                stock.pull(role)
+            except SetupError as error:
+                console.complain(error)
+                code = error.exit_code
+        elif options.action == "remove" and (folder := stock.export_folder(role)) and folder.exists():
             shutil.rmtree(folder)
-        state = f"ready, {precision}" if store.is_whole(folder) else "not yet exported"
-        print(f"{role:7} {model.name:36} {model.licence:13} {model.megabytes:>5} MB  {state}")
+        model = stock.record(role)
+        size = f"{model.megabytes} MB" if model.megabytes else ""
+        print(console.printable_lines(f"{role:8} {model.name:50} {model.licence:13} {size:>7}  {_state(stock, role)}"))
     console.say(f"device: {session.device.name}; exports: {cache_folder() / 'models'}")
-    return 0
+    return code
+
+
+def _state(stock: OnnxModels, role: Role) -> str:
+    model, folder = stock.record(role), stock.export_folder(role)
+    if folder is None:
+        return "ready" if model.revision == "installed" else "loaded when used"
+    state = (
+        "ready" if store.is_whole(folder) else "refused by the hub" if hub.was_refused(model) else "not yet exported"
+    )
+    return (
+        state if model == stock.lineup[role] else f"{state}; in place of {stock.lineup[role].name}, which was refused"
+    )

@@ -1,13 +1,12 @@
 """Checks calls, methods and properties against the signatures in the specs."""
 
-from functools import cache
 from typing import TYPE_CHECKING
 
 from vpl import specs, types
 from vpl.compiler import core
 from vpl.compiler import syntax as s
 from vpl.compiler.context import conversion, faulty, is_faulty
-from vpl.compiler.signatures import KEY, Parameter, Signature, Solution, signatures, substitute
+from vpl.compiler.signatures import KEY, Parameter, Signature, Solution, members, other_names, signatures, substitute
 from vpl.diagnostics import Diagnostic, Span, did_you_mean
 from vpl.types import ERROR, FLOAT, NOTHING, REGION, ListOf, Record, Type, describe
 
@@ -37,20 +36,11 @@ Arguments = tuple[s.Expression | s.Keyword, ...]
 Pairing = list[tuple[Parameter, s.Expression | s.Keyword]]
 
 
-@cache
-def _members(owner: str) -> tuple[list[str], dict[str, str]]:
-    """The operations of a type, or with "" the functions; and the names that other systems have for them."""
-    own = {
-        name.rpartition(".")[2]: spec for name, spec in specs.operations().items() if name.rpartition(".")[0] == owner
-    }
-    return list(own), {other: name for name, spec in own.items() for other in spec.known_as}
-
-
 def call(context: "Expressions", written: s.Call) -> core.Node:
     callee, node = written.callee, None
     if isinstance(callee, s.Attribute):
         node = member(context, callee, written)
-    elif isinstance(callee, s.Name) and callee.text in _members("")[0]:
+    elif isinstance(callee, s.Name) and callee.text in members(""):
         node = _apply(context, callee.text, (), written.arguments, written.span)
     elif isinstance(callee, s.Name) and callee.text not in context.scope and callee.text not in ("image", "images"):
         context.fail(
@@ -65,10 +55,10 @@ def call(context: "Expressions", written: s.Call) -> core.Node:
 
 
 def _function_hint(name: str) -> str:
-    hint = _PYTHON_FUNCTIONS.get(name) or did_you_mean(name, *_members(""))
-    if not hint and (method := did_you_mean(name, *_members("Region"))):
+    hint = _PYTHON_FUNCTIONS.get(name) or did_you_mean(name, members(""), other_names(""))
+    if not hint and (method := did_you_mean(name, members("Region"), other_names("Region"))):
         return f"{method} It is a method: call it on `image` or another Region"
-    return hint or f"the functions are {', '.join(_members('')[0])}"
+    return hint or f"the functions are {', '.join(members(''))}"
 
 
 def member(context: "Expressions", written: s.Attribute, called: s.Call | None) -> core.Node | None:
@@ -81,8 +71,8 @@ def member(context: "Expressions", written: s.Attribute, called: s.Call | None) 
         for argument in called.arguments if called else ():
             context.infer_unplaced(_value(argument))
         return owner
-    operation = f"{'list' if isinstance(owner.type, ListOf) else owner.type}.{name.text}"
-    if operation not in specs.operations():
+    operation = members(_owner_name(owner.type)).get(name.text)
+    if operation is None:
         _no_such_member(context, written, owner, "method" if called else "attribute")
         return None
     first = signatures(operation)[0]
@@ -96,21 +86,25 @@ def member(context: "Expressions", written: s.Attribute, called: s.Call | None) 
     return _apply(context, operation, (owner,), called.arguments if called else (), (called or written).span)
 
 
+def _owner_name(kind: Type) -> str:
+    return "list" if isinstance(kind, ListOf) else "record" if isinstance(kind, Record) else str(kind)
+
+
 def _no_such_member(context: "Expressions", written: s.Attribute, owner: core.Node, what: str) -> None:
     kind, name = owner.type, written.name.text
     if isinstance(kind, ListOf) and name in _MUTATORS:
         context.fail("mutation", written.name.span, f"a list never changes, so it has no `{name}`", _MUTATORS[name])
-    elif kind in (ListOf(REGION), types.STR) and name in _members("Region")[0]:
+    elif kind in (ListOf(REGION), types.STR, types.IMAGE) and name in members("Region"):
         context.mismatch(owner, written.owner.span, f"`{name}` needs one Region", REGION)
     else:
-        names, others = _members("list" if isinstance(kind, ListOf) else str(kind))
+        names, others = members(_owner_name(kind)), other_names(_owner_name(kind))
         hint = did_you_mean(name, names, others) or (
             f"it has {', '.join(names)}" if names else "use the value as it is"
         )
         if isinstance(kind, Record):
             hint = f'read a field with `["{name if name in dict(kind.fields) else kind.fields[0][0]}"]`'
-        elif name in _members("")[0] or name in _members("")[1]:
-            hint = f"use the function `{signatures(_members('')[1].get(name, name))[0].text}`"
+        elif name in members("") or name in other_names(""):
+            hint = f"use the function `{signatures(other_names('').get(name, name))[0].text}`"
         context.fail(f"unknown-{what}", written.name.span, f"{describe(kind)} has no {what} `{name}`", hint)
 
 
@@ -168,7 +162,7 @@ def _pair(signature: Signature, written: Arguments, span: Span) -> Pairing | Dia
             word = argument.name
             parameter = signature.keywords.get(word.text)
             if parameter is None:
-                others = {other: known for other, known in _members("Region")[1].items() if known in signature.keywords}
+                others = {other: known for other, known in other_names("Region").items() if known in signature.keywords}
                 hint = did_you_mean(word.text, signature.keywords, others) or usage
                 return Diagnostic("unknown-keyword", word.span, f"`{name}` has no keyword `{word.text}`", hint)
             if any(parameter is earlier for earlier, _ in pairing):
@@ -235,7 +229,7 @@ def _keyed(
     item = result.item if operation == "sorted" and isinstance(result, ListOf) else result
     items = unnamed[0] if len(unnamed) == 1 else core.Apply(span, ListOf(item), "make list", tuple(unnamed))
     items = context.bind("", items, span)
-    if isinstance(key, s.Name) and key.text in _members("")[0]:
+    if isinstance(key, s.Name) and key.text in members(""):
         each = s.Name(key.span, "<item>")
         key = s.Lambda(key.span, each, s.Call(key.span, key, (each,)))
     if not isinstance(key, s.Lambda):

@@ -8,7 +8,7 @@ from vpl import limits, types
 from vpl.compiler import core
 from vpl.compiler import syntax as s
 from vpl.diagnostics import Diagnostic, Source, Span
-from vpl.types import BOOL, ERROR, FLOAT, INT, NOTHING, REGION, STR, ListOf, Type, describe
+from vpl.types import BOOL, ERROR, FLOAT, IMAGE, INT, NOTHING, REGION, STR, ListOf, Type, describe
 
 
 class Unusable(NamedTuple):
@@ -103,6 +103,8 @@ def conversion(found: Type, needed: Type | None) -> str:
 _CONVERSIONS: dict[tuple[Type, Type | None], str] = {
     (STR, BOOL): 'use `check` for a yes-or-no question, or compare the text with `==`: even "no" would count as true',
     (BOOL, STR): 'a bool is already yes or no: use it as it is, or write `"yes" if ... else "no"`',
+    (IMAGE, REGION): "look at `image`: an edited picture can only be edited further, or returned",
+    (REGION, IMAGE): "edit it on every path. An edit of an empty list changes nothing: `image.blur([])`",
     (INT, BOOL): "compare it, as in `... > 0`",
     (FLOAT, BOOL): "compare it, as in `... > 0`",
     (REGION, BOOL): 'test for an object with `exists("name")`',
@@ -111,7 +113,7 @@ _CONVERSIONS: dict[tuple[Type, Type | None], str] = {
     (REGION, FLOAT): "use one of its measures, such as `.x`, `.y` or `.area`",
     (REGION, INT): "use one of its measures, such as `.x`, `.y` or `.area`",
     (STR, INT): "convert it with `int(...)`, or count objects with `count`",
-    (STR, FLOAT): "convert it with `float(...)`",
+    (STR, FLOAT): "read the number in it with `number(...)`",
     (INT, STR): 'use `str(...)` or an f-string: `f"{value} cats"`',
     (FLOAT, STR): 'use `str(...)` or an f-string: `f"{value:.1f}"`',
     (FLOAT, INT): "use `round(...)` or `int(...)`, or divide with `//`",

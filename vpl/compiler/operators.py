@@ -74,6 +74,8 @@ def compare(
         return context.fail(
             "type-mismatch", span, f"`{operator}` cannot compare {describe(left.type)} with {describe(other)}", hint
         )
+    if types.IMAGE in types.leaves(both):
+        return context.fail("type-mismatch", span, "edited pictures cannot be compared", "compare their regions")
     if operator[0] in "<>" and not types.is_ordered(both):
         hints: dict[Type, str] = {
             BOOL: "compare counts, or combine bools with `and`, `or` and `not`",

@@ -21,7 +21,7 @@ _VARIABLES: dict[Type, tuple[Callable[[Type], bool], str, str]] = {
     Named("T"): (lambda _: True, "a value", ""),
     Named("Ordered"): (types.is_ordered, "a number or a str", " of numbers or of strs"),
     Named("Number"): (lambda kind: types.fits(kind, types.FLOAT), "a number", " of numbers"),
-    Named("Printable"): (types.is_printable, "a value with no Region in it", " with no Region in it"),
+    Named("Printable"): (types.is_printable, "a value with no Region or Image in it", " with no Region or Image in it"),
 }
 
 Solution = dict[Type, Type]
@@ -69,9 +69,32 @@ def signatures(operation: str) -> list[Signature]:
     return [_read(text) for text in specs.operations()[operation].signatures]
 
 
+@cache
+def members(owner: str) -> dict[str, str]:
+    """The operation behind each method and property of a type, or with "" each function. A Region can be edited."""
+    owners = (owner, "Image") if owner == "Region" else (owner,)
+    return {name.rpartition(".")[2]: name for name in specs.operations() if name.rpartition(".")[0] in owners}
+
+
+@cache
+def other_names(owner: str) -> dict[str, str]:
+    """From what other systems call the members of a type, to what vpl does."""
+    return {
+        other: name for name, operation in members(owner).items() for other in specs.operations()[operation].known_as
+    }
+
+
+def forget_signatures() -> None:
+    for table in (signatures, members, other_names):
+        table.cache_clear()
+
+
 def _read(text: str) -> Signature:
     is_property = "(" not in text
-    function = ast.parse(f"def {text.replace(' ->', '() ->') if is_property else text}: ...").body[0]
+    try:
+        function = ast.parse(f"def {text.replace(' ->', '() ->') if is_property else text}: ...").body[0]
+    except SyntaxError:
+        raise SetupError(f"`{text}` is not a signature like `name(size: int) -> bool`") from None
     assert isinstance(function, ast.FunctionDef)
     given = function.args
     unnamed = [*given.posonlyargs, *given.args]
@@ -97,7 +120,9 @@ def _options(annotation: ast.expr | None) -> tuple[Type, ...]:
             return tuple(map(ListOf, _options(item)))
         case ast.Name(id=name) if name in types.NAMED or Named(name) in (KEY, *_VARIABLES):
             return (Named(name),)
-    raise SetupError(f"a signature in the specs has the unknown type {annotation and ast.unparse(annotation)}")
+    raise SetupError(
+        f"a signature has the unknown type {ast.unparse(annotation)}" if annotation else "a signature lacks a type"
+    )
 
 
 def _match(pattern: Type, found: Type, solution: Solution) -> bool:

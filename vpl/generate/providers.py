@@ -32,6 +32,7 @@ class _Provider:
         self.name, self._model = f"{self.provider}:{model}", model
         self._variable = f"{self.provider.upper()}_API_KEY"
         base_url = base_url or os.environ.get(f"{self.provider.upper()}_BASE_URL")
+        self.identity = f"{self.name} {base_url or ''}"
         self._key = os.environ.get(self._variable, "").strip()
         if not self._key and not base_url:
             raise SetupError(

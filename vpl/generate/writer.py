@@ -76,7 +76,7 @@ def write_program(
             )
         log.info("asking for a repair: %s", faults[0].message)
         texts = specs.prompts()
-        repair = texts.repair_object if faults[0].code == "unknown-object" and not together else texts.repair
+        repair = texts.repair_object if faults[0].code == "bad-name" and not together else texts.repair
         quoted = json.dumps(question, ensure_ascii=False)
         messages += [answer, Message("user", repair.format(report=report, question=quoted).strip())]
 

@@ -1,0 +1,93 @@
+"""The settings file: which models fill the roles, and which further specs there are."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import structs
+
+from vpl import specs
+from vpl.compiler.extension import add_operations
+from vpl.diagnostics import did_you_mean
+from vpl.errors import SetupError
+from vpl.folders import config_folder
+from vpl.specs import Model, Role
+
+Choice = str | dict[str, object]
+"""A hub name or a folder, or the fields of a model's record that are to differ."""
+
+
+class Settings(specs.Spec, frozen=True, kw_only=True):
+    format: Literal[1] = 1
+    preset: str = ""
+    models: dict[str, Choice] = {}
+    operations: list[str] = []
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str] | None = None) -> "Settings":
+        """The named file, or else `VPL_SETTINGS`, or else the user's own if there is one."""
+        named = path or os.environ.get("VPL_SETTINGS")
+        file = Path(named).expanduser() if named else config_folder() / "settings.yaml"
+        if not named and not file.exists():
+            return cls()
+        return (specs.load(file, Settings | None) or cls()).seen_from(file.parent)  # type: ignore[arg-type]
+
+    def seen_from(self, folder: Path) -> "Settings":
+        """With its relative paths starting in that folder."""
+
+        def place(path: str) -> str:
+            return str((folder / Path(path).expanduser()).resolve())
+
+        def anchor(choice: Choice) -> Choice:
+            name = choice if isinstance(choice, str) else choice.get("name")
+            if not isinstance(name, str) or not (name.startswith((".", "~")) or Path(place(name)).is_dir()):
+                return choice
+            return place(name) if isinstance(choice, str) else choice | {"name": place(name)}
+
+        models = {role: anchor(choice) for role, choice in self.models.items()}
+        return structs.replace(self, models=models, operations=list(map(place, self.operations)))
+
+    def overlaid(self, other: "Settings") -> "Settings":
+        """With the other's choices added, and winning where both have one."""
+        models, operations = self.models | other.models, self.operations + other.operations
+        return structs.replace(self, preset=other.preset or self.preset, models=models, operations=operations)
+
+    def apply(self) -> None:
+        """Put into force the settings that hold for the whole process."""
+        for path in self.operations:
+            add_operations(path)
+
+    def lineup(self) -> dict[Role, Model]:
+        lineups = specs.lineups()
+        if self.preset and self.preset not in lineups.presets:
+            raise SetupError(f"there is no preset {self.preset!r}: use {', '.join(lineups.presets)}")
+        for name in self.models.keys() - lineups.default.keys():
+            hint = did_you_mean(name, lineups.default) or f"use one of {', '.join(lineups.default)}"
+            raise SetupError(f"there is no role {name!r}: {hint}")
+        preset = lineups.presets.get(self.preset, {})
+        return {
+            role: choose_model(choose_model(model, preset.get(role, {})), self.models.get(role, {}))
+            for role, model in lineups.default.items()
+        }
+
+
+def choose_model(usual: Model, choice: Choice) -> Model:
+    changes: Mapping[str, object] = {"name": choice} if isinstance(choice, str) else choice
+    name = str(changes.get("name") or usual.name)
+    if usual.fallback and name == usual.fallback.name:
+        usual = usual.fallback
+    fields = structs.asdict(usual)
+    if name != usual.name:
+        fields |= {"revision": "main", "licence": "", "megabytes": 0, "labels": [], "fallback": None}
+        if (folder := Path(name).expanduser()).is_dir():
+            # Its files stand in for a revision, so that retrained weights are exported anew.
+            files = [(file.name, file.stat().st_mtime_ns) for file in sorted(folder.iterdir()) if file.is_file()]
+            name, fields["revision"] = str(folder.resolve()), repr(files)
+        elif folder.is_absolute() or name.startswith("."):
+            raise SetupError(f"{name}: no such folder")
+    try:
+        return msgspec.convert(msgspec.to_builtins(fields | dict(changes) | {"name": name}), Model)
+    except msgspec.ValidationError as error:
+        raise SetupError(f"the settings of the model {name} are not valid: {error}") from error
