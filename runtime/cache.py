@@ -18,7 +18,7 @@ T = TypeVar("T")
 # Raise this with any change to how pictures are read or model outputs are decoded.
 FORMAT = 1
 # Encodings are a thousand times the size of other results, so they have their own shelf and cannot crowd those out.
-SHELF_BYTES = {"values": 1 << 30, "encodings": 2 << 30}
+SHELF_BYTES = {"values": 1 << 30, "encodings": 2 << 30, "prefixes": 3 << 30}
 
 log = logging.getLogger("vpl")
 
@@ -35,7 +35,11 @@ class ResultCache:
         return result
 
     def encoding(self, key: Hashable, work: Callable[[], NDArray[Any]]) -> NDArray[Any]:
-        return self._through("encodings", key, work, _array_bytes, lambda stored: np.load(io.BytesIO(stored)))
+        return self._through("encodings", key, work, _array_bytes, _array)
+
+    def prefix(self, key: Hashable, work: Callable[[], NDArray[Any]]) -> NDArray[Any]:
+        """The state of an LLM that has read the fixed start of a prompt."""
+        return self._through("prefixes", key, work, _array_bytes, _array)
 
     def _through(
         self, shelf: str, key: Hashable, work: Callable[[], T], write: Callable[[T], bytes], read: Callable[[bytes], T]
@@ -73,3 +77,7 @@ def _array_bytes(array: NDArray[Any]) -> bytes:
     buffer = io.BytesIO()
     np.save(buffer, array)
     return buffer.getvalue()
+
+
+def _array(stored: bytes) -> NDArray[Any]:
+    return np.asarray(np.load(io.BytesIO(stored)))

@@ -6,7 +6,7 @@ Their results are still taken from left to right, so the answer, or the failure,
 
 import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -31,7 +31,7 @@ _LOOKUPS = frozenset(("item", "field", "len", "bool"))
 
 @dataclass(frozen=True)
 class Step:
-    """One entry of the trace: a model operation, or a name that was bound."""
+    """One entry of the trace: a model operation, or a name that was bound. The value is None if it failed."""
 
     span: Span
     name: str
@@ -39,6 +39,8 @@ class Step:
     models: tuple[str, ...]
     seconds: float
     """From demand to value, the wait for other pictures' calls included."""
+    arguments: tuple[Any, ...] = ()
+    keywords: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -52,7 +54,7 @@ class _Frame:
 _Frames = dict[core.Variable | None, _Frame]
 
 
-class _Watched:
+class Watched:
     """The models, noting which of them one operation turns to."""
 
     def __init__(self, models: Models) -> None:
@@ -138,7 +140,7 @@ class Evaluation:
 
     def _consult(self, node: core.Apply, arguments: list[Any], keywords: dict[str, Any]) -> Any:
         self._budget.model_call()
-        models, started = _Watched(self._models), time.perf_counter()
+        models, started, value = Watched(self._models), time.perf_counter(), None
         try:
             if node.operation in IMPLEMENTATIONS:
                 value = IMPLEMENTATIONS[node.operation](models, *arguments, **keywords)
@@ -146,11 +148,9 @@ class Evaluation:
                 value = own.implementation(node.operation)(*arguments, **keywords)
         finally:
             self.roles |= models.used
+            name, names = node.operation.rpartition(".")[2], tuple(map(self._models.name, sorted(models.used)))
+            self.trace.append(Step(node.span, name, value, names, time.perf_counter() - started, tuple(arguments), keywords))
         self._budget.handle(value)
-        names = tuple(map(self._models.name, sorted(models.used)))
-        self.trace.append(
-            Step(node.span, node.operation.rpartition(".")[2], value, names, time.perf_counter() - started)
-        )
         return value
 
     def _logic(self, node: core.Logic, frames: _Frames) -> Any:

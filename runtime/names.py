@@ -7,9 +7,9 @@ from functools import lru_cache
 from vpl import specs
 from vpl.runtime.values import Failure
 from vpl.specs import Role
+from vpl.words import is_adjective, singular, split
 
 MAX_NAME_CHARACTERS = 200
-_ADJECTIVE = re.compile(r"[^\W\d_]{3,}(ed|ful|ish|less|ous)|looking")
 _JOINERS = ("and", "or", ",", "&", "+", "/")
 
 
@@ -42,17 +42,14 @@ def vocabulary(labels: frozenset[str]) -> dict[str, Meaning]:
     """Every noun that a detector with these labels can serve, in the singular."""
     names = specs.names()
     nouns = {word: Meaning(frozenset(members)) for word, members in names.groups.items() if labels >= set(members)}
+    nouns |= dict.fromkeys(names.everything, Meaning(labels))
     for label in sorted(labels):
         only = frozenset([label])
         kinds = names.kinds[label].words if label in names.kinds else {}
         for word in {word for words in kinds.values() for word in words}:
             nouns[word] = Meaning(only, kinds=frozenset(kind for kind, words in kinds.items() if word in words))
         nouns |= dict.fromkeys(names.synonyms.get(label, ()), Meaning(only))
-    return nouns | {" ".join(_words(label)): Meaning(frozenset([label])) for label in sorted(labels)}
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+(?:'s\b)?|[,&+/]", text.lower().replace("\u2019", "'"))
+    return nouns | {" ".join(split(label)): Meaning(frozenset([label])) for label in sorted(labels)}
 
 
 @lru_cache(maxsize=1024)
@@ -60,14 +57,14 @@ def resolve(name: str, labels: frozenset[str]) -> tuple[Meaning, ...]:
     """A meaning for each kind of object that the name joins with "and" or "or"."""
     if len(name) > MAX_NAME_CHARACTERS:
         raise BadName(name, f"it is longer than {MAX_NAME_CHARACTERS} characters", "use a few words")
-    words, nouns = _words(name), vocabulary(labels)
+    words, nouns = split(name), vocabulary(labels)
     if whole := _known(words, nouns):
         return (whole,)
     end = next((index for index in range(1, len(words)) if _starts_description(words, index, nouns)), len(words))
     description = re.sub(r"^(who|which|that) (is|are) ", "", " ".join(words[end:]))
     parts: list[list[str]] = [[]]
     for word in words[:end]:
-        if word not in _JOINERS or (parts[-1] and _is_adjective(parts[-1][-1]) and not _is_list(words, parts[-1])):
+        if word not in _JOINERS or (parts[-1] and is_adjective(parts[-1][-1]) and not _is_list(words, parts[-1])):
             parts[-1].append(word)
         elif parts[-1]:
             parts.append([])
@@ -78,7 +75,7 @@ def resolve(name: str, labels: frozenset[str]) -> tuple[Meaning, ...]:
 def _is_list(words: list[str], before: list[str]) -> bool:
     """True for "orange and apple", where no adjective follows the joiner as in "orange and white cat"."""
     following = words[words.index(before[-1]) + 2 :]
-    return not following or not _is_adjective(following[0])
+    return not following or not is_adjective(following[0])
 
 
 def _starts_description(words: list[str], index: int, nouns: dict[str, Meaning]) -> bool:
@@ -87,12 +84,13 @@ def _starts_description(words: list[str], index: int, nouns: dict[str, Meaning])
         return word.endswith("ing") and len(word) > 5 and _known([before], nouns) is not None
     if word in names.prepositions or (word in names.extremes and words[index + 1] == "of"):
         return True
-    is_verb = word.endswith(("ing", "ed")) and len(word) > 5 and not _is_adjective(before)
+    is_verb = word.endswith(("ing", "ed")) and len(word) > 5 and not is_adjective(before)
     return is_verb and before not in names.extremes and not _known(words[index : index + 2], nouns)
 
 
-def _is_adjective(word: str) -> bool:
-    return word in specs.names().adjectives or bool(_ADJECTIVE.fullmatch(word))
+def _is_second_half(word: str) -> bool:
+    """As "haired" is of "curly-haired"."""
+    return is_adjective(word) and word not in specs.names().adjectives
 
 
 def _phrase(name: str, words: list[str], nouns: dict[str, Meaning]) -> Meaning:
@@ -100,6 +98,8 @@ def _phrase(name: str, words: list[str], nouns: dict[str, Meaning]) -> Meaning:
     adjectives: list[str] = []
     while words[1:] and not _known(words, nouns):
         word = words[0]
+        if f"{word} {singular(words[1])}" in names.compounds:
+            break
         if word in names.not_names or word.isdigit():
             hint = "name the object alone, and count, sort or negate in the program"
             raise BadName(name, f"`{word}` does not say how it looks", hint)
@@ -107,7 +107,7 @@ def _phrase(name: str, words: list[str], nouns: dict[str, Meaning]) -> Meaning:
             extreme = names.extremes[word]
         elif word.endswith("'s"):
             owner, adjectives = " ".join(["the", *adjectives, word]), []
-        elif _is_adjective(word) or word in _JOINERS or (words[2:] and _ADJECTIVE.fullmatch(words[1])):
+        elif is_adjective(word) or word in _JOINERS or (words[2:] and _is_second_half(words[1])):
             adjectives.append(word)
         elif word not in names.articles:
             break
@@ -126,14 +126,5 @@ def is_noun(words: list[str], labels: frozenset[str]) -> bool:
 def _known(words: list[str], nouns: dict[str, Meaning]) -> Meaning | None:
     if not words:
         return None
-    spellings = (" ".join([*words[:-1], last]) for last in (words[-1], singular(words[-1])))
+    spellings = (" ".join([*words[:-1], last]) for last in (words[-1], singular(words[-1]), words[-1].removesuffix("s")))
     return next((nouns[noun] for noun in spellings if noun in nouns), None)
-
-
-def singular(word: str) -> str:
-    names = specs.names()
-    if word in names.plurals:
-        return names.plurals[word]
-    if word in names.always_plural or word.endswith(("ss", "us", "is")) or len(word) < 4:
-        return word
-    return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub(r"ies$", "y", word))

@@ -1,12 +1,14 @@
 """Runs a plan over a stream of pictures, and turns each outcome into a result."""
 
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
+from vpl.diagnostics import Span
+from vpl.specs import Role
 from vpl.runtime.cache import ResultCache
-from vpl.runtime.evaluator import Evaluation, Step
+from vpl.runtime.evaluator import Evaluation, Step, Watched
 from vpl.runtime.models.device import Device
 from vpl.runtime.names import BadName
 from vpl.runtime.pictures import PictureSource, name_of, open_picture
@@ -28,10 +30,17 @@ class Result:
     models: dict[str, str] = field(default_factory=dict)
     """The model behind each role that was used."""
     trace: list[Step] = field(default_factory=list, repr=False)
+    failed_at: Span | None = field(default=None, repr=False)
+    is_direct: bool = False
+    """Whether `ask` put the question to the answerer whole, since the program had no answer."""
 
     def to_json(self) -> dict[str, Any]:
         said = {"answer": to_json(self.answer), "message": self.message, "span": self.span, "models": self.models}
         return {"images": self.images, "status": self.status, **said}
+
+
+Review = Callable[[Models, list[Picture], Result], None]
+"""Looks at a result, or amends it, while its pictures and what the models have said of them are still at hand."""
 
 
 @dataclass
@@ -40,34 +49,40 @@ class Runner:
     device: Device
     results: ResultCache
 
-    def run(self, plan: Plan, groups: Iterable[Sequence[PictureSource]]) -> Generator[Result, None, None]:
+    def run(self, plan: Plan, groups: Iterable[Sequence[PictureSource]], review: Review | None = None) -> Generator[Result, None, None]:
         """A result for each group of pictures, in order."""
-        jobs = (partial(self._run_group, plan, group) for group in groups)
+        jobs = (partial(self._run_group, plan, group, review) for group in groups)
         return Scheduler(self.device.workers).stream(jobs, self.device.window)
 
-    def _run_group(self, plan: Plan, sources: Sequence[PictureSource]) -> Result:
+    def _run_group(self, plan: Plan, sources: Sequence[PictureSource], review: Review | None) -> Result:
         result = Result([name_of(source) for source in sources])
         pictures: list[Picture] = []
-        evaluation = None
+        watched = Watched(self.models)
         try:
             pictures = gather(partial(self._open, source, named=len(sources) > 1) for source in sources)
-            evaluation = Evaluation(plan, self.models, pictures, lookahead=self.device.batch)
+            watched.used |= self._evaluate(plan, pictures, result)
+            if review:
+                review(cast(Models, watched), pictures, result)
+        except (Failure, MemoryError) as error:
+            result.status, result.answer, result.message = "error", None, str(error) or "out of memory"
+        finally:
+            for picture in pictures:
+                picture.release()
+        result.models = {role: self.models.name(role) for role in PLAYERS if role in watched.used}
+        return result
+
+    def _evaluate(self, plan: Plan, pictures: list[Picture], result: Result) -> set[Role]:
+        evaluation, source = Evaluation(plan, self.models, pictures, lookahead=self.device.batch), plan.program.source
+        result.trace = evaluation.trace
+        try:
             result.answer = evaluation.answer()
         except Failure as failure:
             result.status = "not_found" if isinstance(failure, NotFound) else "error"
             result.message = f"{failure}: {failure.hint}" if isinstance(failure, BadName) else str(failure)
             if failure.span:
-                result.span = plan.program.source.locate(failure.span)
-                result.message += f" (line {result.span['line']}: {plan.program.source.quote(failure.span)})"
-        except MemoryError as error:
-            result.status, result.message = "error", str(error) or "out of memory"
-        finally:
-            for picture in pictures:
-                picture.release()
-        if evaluation:
-            result.models = {role: self.models.name(role) for role in PLAYERS if role in evaluation.roles}
-            result.trace = evaluation.trace
-        return result
+                result.failed_at, result.span = failure.span, source.locate(failure.span)
+                result.message += f" (line {result.span['line']}: {source.quote(failure.span)})"
+        return evaluation.roles
 
     def _open(self, source: PictureSource, named: bool) -> Picture:
         try:

@@ -1,6 +1,6 @@
 """The YAML specs, each validated against its record type as it loads."""
 
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -80,6 +80,10 @@ class Names(Spec, frozen=True):
     kinds: dict[str, Kinds]
     plurals: dict[str, str]
     always_plural: frozenset[str]
+    everything: list[str]
+    compounds: frozenset[str]
+    nouns_in_ing: frozenset[str]
+    also_nouns: frozenset[str]
     articles: frozenset[str]
     adjectives: frozenset[str]
     prepositions: frozenset[str]
@@ -87,20 +91,82 @@ class Names(Spec, frozen=True):
     not_names: frozenset[str]
 
 
+class Relation(Spec, frozen=True):
+    words: frozenset[str]
+    opposite: str = ""
+
+
+class Words(Spec, frozen=True, dict=True):
+    auxiliaries: frozenset[str]
+    interrogatives: frozenset[str]
+    determiners: frozenset[str]
+    negations: frozenset[str]
+    connectives: frozenset[str]
+    prepositions: frozenset[str]
+    others: frozenset[str]
+    numbers: list[str]
+    relations: dict[str, Relation]
+    editing: frozenset[str]
+    locating: frozenset[str]
+    telling: dict[str, list[str]]
+
+    @cached_property
+    def telling_words(self) -> dict[str, str]:
+        return {word: usual for usual, words in self.telling.items() for word in words}
+
+
 class Example(Spec, frozen=True):
     question: str
     program: str
 
 
+class QuestionType(Spec, frozen=True, kw_only=True):
+    definition: str
+    answers: list[str] = []
+    """The kinds of answer that its questions have, if not all."""
+    together: bool = False
+    examples: dict[str, str]
+    """From a question to its program."""
+    questions: list[str] = []
+
+    @property
+    def asked(self) -> list[str]:
+        return [*self.examples, *self.questions]
+
+
+class QuestionTypes(Spec, frozen=True, kw_only=True):
+    format: Literal[1] = 1
+    types: dict[str, QuestionType]
+
+
+class TypePrompt(Spec, frozen=True):
+    operations: list[str]
+    snippets: list[Example]
+
+
+class Compressed(Spec, frozen=True, kw_only=True):
+    format: Literal[1] = 1
+    specs: str
+    """The mark of the specs that it was made from."""
+    llm: str
+    definitions: dict[str, str]
+    types: dict[str, TypePrompt]
+
+
 class Prompts(Spec, frozen=True):
     instructions: str
     together: str
+    relations: str
+    masked: str
     repair: str
-    repair_object: str
+    refine: str
+    classify: str
+    decompose: str
+    last_steps: dict[str, str]
+    shorten: str
+    write_snippets: str
     know: str
     know_list: str
-    function_words: frozenset[str]
-    examples: list[Example]
 
 
 def load(path: Path, record: type[T]) -> T:
@@ -133,6 +199,16 @@ def lineups() -> Lineups:
 @cache
 def names() -> Names:
     return _bundled("names", Names)
+
+
+@cache
+def words() -> Words:
+    return _bundled("words", Words)
+
+
+@cache
+def question_types() -> dict[str, QuestionType]:
+    return _bundled("types", QuestionTypes).types
 
 
 @cache

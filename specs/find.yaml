@@ -11,7 +11,7 @@ operations:
     examples:
       - 'return image.find("person")'
       - 'return image.find("cup", on=image.the("table"))'
-    question_types: [obj, rel, attr, counting, grounding, pairs]
+    question_types: [obj, counting, grounding, pairs]
     known_as: [detect, locate, find_all, find_objects]
     role: detect
   Region.the:

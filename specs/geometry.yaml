@@ -78,6 +78,6 @@ operations:
     long: >-
       Everything beyond its centre in that direction, so `image.side("left")` is the left half.
     examples: ['return image.the("person").side("left").ask("What is this?")']
-    question_types: [rel]
+    question_types: [grounding]
     known_as: [CROP_LEFTOF, CROP_RIGHTOF, CROP_ABOVE, CROP_BELOW, crop_left_of_bbox, crop_right_of_bbox, left_side, right_side]
     choices: {direction: [left, right, above, below]}

@@ -1,6 +1,6 @@
 title: Helpers
 about: >-
-  These mean what they mean in Python. `T` is any type, `Ordered` a number, a str or a list of those, `Number` an int
+  But for `missing`, these mean what they mean in Python. `T` is any type, `Ordered` a number, a str or a list of those, `Number` an int
   or a float, `Printable` anything with no Region in it, and `Key` a `lambda`.
 operations:
   len:
@@ -91,6 +91,10 @@ operations:
     short: the same items
     examples: ['return list(range(3))']
     total: true
+  missing:
+    signatures: ["missing(reason: str, /) -> Nothing"]
+    short: ends the run as `not_found`, with that reason
+    examples: ['return image.the("dog") if image.check("Is it daytime?") else missing("it is too dark")']
   list.count:
     signatures: ["count(item: T, /) -> int"]
     short: how many items equal it

@@ -1,9 +1,11 @@
 title: Look
 about: >-
-  These show a model the region, with a tenth of its size added on each side as context.
+  These show a model the region, with a tenth of its size added on each side as context. With `about`, the answerer also
+  looks closely at that object, and the two views count equally: `image.ask("What color is the hat?",
+  about=image.the("hat"))`.
 operations:
   Region.ask:
-    signatures: ["ask(question: str) -> str"]
+    signatures: ["ask(question: str, about: Region = ...) -> str"]
     short: a short answer to any question
     long: >-
       The answer is a word or a few, in lower case.
@@ -12,12 +14,12 @@ operations:
     known_as: [simple_query, VQA, query]
     role: answer
   Region.check:
-    signatures: ["check(question: str) -> bool"]
+    signatures: ["check(question: str, about: Region = ...) -> bool"]
     short: answers a yes-or-no question
     long: >-
       Whether "yes" is a likelier answer than "no".
     examples: ['return image.check("Is it raining?")']
-    question_types: [attr, obj, rel, global]
+    question_types: [attr, obj, rel, global, knowledge]
     known_as: [verify]
     role: answer
   Region.looks:
@@ -35,11 +37,11 @@ operations:
     long: >-
       The option whose text the matcher finds closest to the region. Of equals, the first.
     examples: ['return image.choose(["kitchen", "garden", "office"])']
-    question_types: [attr, cat, global]
+    question_types: [cat, global]
     known_as: [best_text_match, CLASSIFY]
     role: match
   Region.pick:
-    signatures: ["pick(question: str, options: list[str]) -> str"]
+    signatures: ["pick(question: str, options: list[str], about: Region = ...) -> str"]
     short: answers a question with one of the options
     long: >-
       The option that is likeliest as the answer to the question.
@@ -81,6 +83,6 @@ operations:
     long: >-
       It always picks one, however poor the fit. With no regions, the run ends as `not_found`.
     examples: ['return best(image.find("person"), "a person in a blue coat")']
-    question_types: [grounding, rel]
+    question_types: [grounding]
     known_as: [best_image_match, SELECT]
     role: match

@@ -59,6 +59,9 @@ groups:
   furniture: [chair, couch, bed, dining table, bench]
   appliance: [microwave, oven, toaster, refrigerator]
 
+# Words that cover every label.
+everything: [object, thing]
+
 # A label's kinds: the question by which the answerer tells them apart, and the words for each.
 kinds:
   person:
@@ -79,6 +82,17 @@ plurals:
 always_plural:
   [glasses, sunglasses, eyeglasses, goggles, pants, trousers, jeans, shorts, pajamas, clothes, headphones, binoculars,
    stairs, fries, pliers, tongs, lens, canvas, christmas]
+
+# Names of which one word alone would be taken for grammar, or for an adjective.
+compounds:
+  [picture frame, photo frame, door frame, window frame, trash can, garbage can, tin can, soda can, watering can,
+   tank top, counter top, table top, stove top, top hat, front door, side table, side walk, back pack, name tag,
+   traffic light, street light, stop light, tail light, ceiling light, security camera, video camera]
+nouns_in_ing:
+  [building, ceiling, painting, clothing, railing, awning, icing, frosting, topping, dressing, pudding, stocking,
+   earring, thing, string, swing, spring, something, anything, nothing, everything, morning, evening, wedding, bedding,
+   duckling, dumpling, drawing, curling]
+also_nouns: [orange, light, stone, brick, adult, pet, male, female, cream, square]
 
 articles: [a, an, the, any, some, all, every, each, both, this, that, these, those, my, your, his, her, its, our, their]
 

@@ -42,7 +42,7 @@ operations:
       Its centre is between the other's left and right edges, and its bottom edge is no lower than the other's bottom,
       and no higher than a tenth of its own height above the other's top.
     examples: ['return image.the("cat").on(image.the("couch"))']
-    question_types: [rel, grounding]
+    question_types: [counting, grounding]
     known_as: [on_top_of]
   Region.inside:
     signatures: ["inside(other: Region) -> bool"]
@@ -50,7 +50,7 @@ operations:
     long: >-
       At least 80% of its box is within the other's.
     examples: ['return image.the("person").inside(image.the("bus"))']
-    question_types: [rel, grounding]
+    question_types: [counting, grounding]
     known_as: [within]
   Region.near:
     signatures: ["near(other: Region) -> bool"]
@@ -58,7 +58,7 @@ operations:
     long: >-
       The gap between the two boxes is at most a tenth of the picture's diagonal.
     examples: ['return image.the("dog").near(image.the("person"))']
-    question_types: [rel, grounding]
+    question_types: [counting, grounding]
     known_as: [next_to, beside, close_to]
   Region.overlaps:
     signatures: ["overlaps(other: Region) -> bool"]
@@ -66,7 +66,7 @@ operations:
     long: >-
       The two boxes share some area.
     examples: ['return image.the("person").overlaps(image.the("bicycle"))']
-    question_types: [rel, grounding]
+    question_types: [counting, grounding]
     known_as: [overlaps_with, touches]
   Region.behind:
     signatures: ["behind(other: Region) -> bool"]
@@ -91,3 +91,10 @@ operations:
     short: pixels between their centres
     examples: ['return min(image.find("chair"), key=lambda chair: distance(chair, image.the("tv")))']
     question_types: [rel, grounding]
+  gap:
+    signatures: ["gap(a: Region, b: Region) -> float"]
+    short: pixels between their edges
+    long: >-
+      The distance between the nearest edges, or if the boxes overlap, minus their intersection over union. It is what
+      ViperGPT calls `distance`.
+    examples: ['return gap(image.the("cup"), image.the("laptop")) < 20']

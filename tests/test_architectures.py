@@ -69,7 +69,7 @@ def test_owlv2_at_its_real_size(tmp_path):
         box = torch.tensor([x - width / 2, y - height / 2, x + width / 2, y + height / 2]) * torch.tensor(image.size * 2)
         gaps = (original["boxes"] - box).abs().amax(1)
         assert gaps.min() < 1
-        assert logit == pytest.approx(outputs.logits[0, gaps.argmin(), 0], abs=0.05)
+        assert logit == pytest.approx(float(outputs.logits[0, gaps.argmin(), 0]), abs=0.05)
         assert logit > outputs.logits.quantile(0.98)
 
 

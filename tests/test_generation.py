@@ -9,7 +9,7 @@ from scenes import Scene
 
 import vpl
 from vpl.chat import Reply
-from vpl.generate.extract import extract_program
+from vpl.importing.extract import extract_program
 
 PROGRAM = 'n = image.count("cat")\nif n > 1:\n    return True\nreturn False\n'
 KEY = "sk-test-0123456789"

@@ -1,12 +1,17 @@
 """The small interface behind which every LLM sits."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 
 class Message(NamedTuple):
     role: Literal["system", "user", "assistant"]
     content: str
+    fixed: bool = False
+    """Whether the chat up to here is the same for many questions, and so worth keeping in its computed form."""
+
+    def to_json(self) -> dict[str, str]:
+        return {"role": self.role, "content": self.content}
 
 
 class Reply(NamedTuple):
@@ -21,3 +26,11 @@ class LLM(Protocol):
     def name(self) -> str: ...
 
     def reply(self, messages: Sequence[Message]) -> Reply: ...
+
+
+@runtime_checkable
+class Guided(Protocol):
+    """An LLM on this machine, whose decoding vpl controls."""
+
+    def reply_under(self, messages: Sequence[Message], grammar: str) -> Reply:
+        """A reply that the grammar, in llguidance's dialect of Lark, accepts."""

@@ -24,12 +24,19 @@ class Span(NamedTuple):
         return Span(self.start, other.end)
 
 
+class Edit(NamedTuple):
+    span: Span
+    text: str
+
+
 class Diagnostic(Struct, frozen=True):
     code: str
     span: Span
     message: str
     hint: str = ""
     severity: Literal["error", "warning"] = "error"
+    fix: tuple[Edit, ...] = ()
+    """Edits that mend it, if there is no doubt about what was meant."""
 
 
 class Source:
@@ -106,3 +113,11 @@ def did_you_mean(
     }
     closest = get_close_matches(name.lower()[:60], meanings, n=1, cutoff=cutoff)
     return f"did you mean `{meanings[closest[0]]}`?" if closest else ""
+
+
+def respelling(span: Span, name: str, names: Iterable[str], other_names: Mapping[str, str]) -> tuple[Edit, ...]:
+    """The fix for a wrong name, if it is another system's word, or a slip of the pen for exactly one of `names`."""
+    from difflib import get_close_matches
+
+    meant = [other_names[name]] if name in other_names else get_close_matches(name[:60], names, n=2, cutoff=0.8)
+    return (Edit(span, meant[0]),) if len(meant) == 1 and span.end - span.start == len(name) else ()

@@ -1,5 +1,6 @@
 """Where vpl keeps its files, and how it finds the user's."""
 
+import io
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
@@ -54,8 +55,30 @@ def _visible_files(folder: Path) -> Iterator[Path]:
 
 def read_text(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        return decode_text(path.read_bytes(), path)
     except OSError as error:
         raise SetupError(f"{path}: {error.strerror}") from error
+
+
+def decode_text(content: bytes, name: Path | str) -> str:
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
-        raise SetupError(f"{path} is not UTF-8 text. Save it with the encoding UTF-8.") from error
+        raise SetupError(f"{name} is not UTF-8 text. Save it with the encoding UTF-8.") from error
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace the file whole or not at all. A link is followed, and permissions are kept."""
+    import shutil
+    import tempfile
+
+    target = path.resolve()
+    try:
+        with tempfile.TemporaryDirectory(prefix=".vpl", dir=target.parent) as scratch:
+            partial = Path(scratch, "new")
+            partial.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+            if target.exists():
+                shutil.copymode(target, partial)
+            partial.replace(target)
+    except OSError as error:
+        raise SetupError(f"cannot write {path}: {error.strerror}") from error

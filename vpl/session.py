@@ -4,19 +4,29 @@ import os
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from itertools import chain
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from PIL import Image
 
-from vpl.chat import LLM
+from vpl.chat import LLM, Guided
 from vpl.compiler.core import Program
 from vpl.compiler.params import bind_params
 from vpl.diagnostics import Diagnostic
 from vpl.errors import SetupError
 from vpl.folders import cache_folder, find_files
 from vpl.generate.providers import PROVIDERS
-from vpl.generate.writer import Draft, write_program
+from vpl.asking import Asker
+from vpl.generate.draft import Draft
+from vpl.generate.library import Library, library_path
+from vpl.generate.method import Method
+from vpl.generate.prompt import Usable, as_text
+from vpl.generate.question import Question
+from vpl.generate.similarity import Embedder
+from vpl.generate.verify import withheld
+from vpl.generate.writer import Writer
+from vpl.specs import Compressed, Role
+from vpl.generate.compress import compress
 from vpl.runtime.cache import ResultCache
 from vpl.runtime.explain import Explanation, explain
 from vpl.runtime.models.causal import LocalLLM
@@ -27,7 +37,7 @@ from vpl.runtime.operations import own
 from vpl.runtime.pictures import SUFFIXES, PictureSource, snapshot
 from vpl.runtime.plan import Plan, plan
 from vpl.runtime.roles import PLAYERS, Models
-from vpl.runtime.runner import Result, Runner
+from vpl.runtime.runner import Result, Review, Runner
 from vpl.settings import Settings, choose_model
 
 Pictures = PictureSource | Iterable[PictureSource]
@@ -36,7 +46,8 @@ Pictures = PictureSource | Iterable[PictureSource]
 class Session:
     """Keeps models warm between runs. Use it from one thread at a time.
 
-    `llm` is as for `--llm`, or an object of your own; `models` replaces the vision models.
+    `llm` is as for `--llm`, or an object of your own; `models` replaces the vision models. Without `library`, the
+    program library is a fresh one in memory.
     """
 
     def __init__(
@@ -47,6 +58,8 @@ class Session:
         llm: str | LLM | None = None,
         base_url: str | None = None,
         settings: Settings | str | os.PathLike[str] | None = None,
+        method: Method | None = None,
+        library: bool = True,
         models: Models | None = None,
     ) -> None:
         self.device = choose_device(device) if isinstance(device, str) else device
@@ -55,7 +68,8 @@ class Session:
         self.settings.apply()
         self.store = OnnxModels(self.settings.lineup(), self.device, self._results, lambda: self.llm)
         self.models = models or self.store
-        self._llm, self._base_url = llm, base_url
+        self._llm, self._base_url, self.method = llm, base_url, method or Method()
+        self.library = Library(library_path() if library else None)
 
     def __enter__(self) -> Self:
         return self
@@ -64,7 +78,7 @@ class Session:
         self._results.close()
 
     def run(
-        self, program: Program, pictures: Pictures, params: Mapping[str, Any] | None = None
+        self, program: Program, pictures: Pictures, params: Mapping[str, Any] | None = None, review: Review | None = None
     ) -> Generator[Result, None, None]:
         """Results in input order: one for each picture, or one in all if the program uses `images`.
 
@@ -80,7 +94,7 @@ class Session:
         groups: Iterable[list[PictureSource]] = ([source] for source in sources)
         if program.together and not (groups := [list(sources)])[0]:
             raise SetupError("there are no pictures to run on")
-        return Runner(self.models, self.device, self._results).run(prepared, groups)
+        return Runner(self.models, self.device, self._results).run(prepared, groups, review)
 
     def run_one(self, program: Program, pictures: Pictures, params: Mapping[str, Any] | None = None) -> Result:
         """The result for one picture, or for the pictures of a program that uses `images`."""
@@ -91,12 +105,47 @@ class Session:
         return result
 
     def write(self, question: str, *, together: int = 0) -> Draft:
-        """Have the LLM write a program. `together` is the number of pictures, for a question about all at once."""
+        """A checked program for the question, with no picture looked at.
+
+        `together` is the number of pictures, for a question about all of them at once.
+        """
+        draft = self.asker.writer.prepare(Question.asked(question, together))
+        self.asker.writer.write(draft)
+        return draft
+
+    def ask(
+        self, question: str, pictures: Pictures, *, together: bool = False, feedback: str = ""
+    ) -> tuple[Draft, Generator[Result, None, None]]:
+        """Write a program, refine it on a few of the pictures, and give it with its results on all of them."""
+        sources = list(expand(pictures))
+        if not sources:
+            raise SetupError("there are no pictures to ask about")
+        draft = self.asker.draft(Question.asked(question, len(sources) * together), sources, feedback)
+        return draft, self.asker.answers(draft, sources)
+
+    def prompt(self, question: str, *, together: int = 0) -> str:
+        """The text that is sent to have a program written."""
+        return as_text(self.asker.writer.prepare(Question.asked(question, together)).prompt)
+
+    def compress(self, *, use_llm: bool = True) -> Compressed:
+        """AdaCoder's compression phase over the specs, with the LLM or from their short descriptions alone."""
+        return compress(self.settings.question_types(), self.llm if use_llm else None)
+
+    @cached_property
+    def asker(self) -> Asker:
+        method = self.method.for_llm(is_embedded=isinstance(self.llm, Guided))
+
+        def offers(role: Role) -> bool:
+            return (role != "write" or method.share_text) and self.models.offers(role)
 
         def obstacles(program: Program) -> list[Diagnostic]:
-            return plan(program, bind_params(program, {}), self.models).obstacles
+            return plan(program, bind_params(program, {}), self.models).obstacles or withheld(program, self.models.offers, method.share_text)
 
-        return write_program(question, self.llm, together, partial(is_noun, labels=self.models.labels), obstacles)
+        def embedder() -> Embedder:
+            return cast(Embedder, getattr(self.models, "embedder", None) or self.store.embedder)
+
+        types = self.settings.question_types()
+        return Asker(Writer(self.llm, method, types, self.library, embedder, Usable(offers), obstacles), self.run)
 
     def explain(self, program: Program, params: Mapping[str, Any] | None = None) -> Explanation:
         return explain(self.plan(program, params), self.models)
@@ -121,7 +170,7 @@ class Session:
         if provider == "local":
             if self._base_url:
                 raise SetupError("a base URL needs --llm openai:MODEL or --llm anthropic:MODEL")
-            return LocalLLM(choose_model(self.store.lineup["write"], model), self.device)
+            return LocalLLM(choose_model(self.store.lineup["write"], model), self.device, self._results)
         if provider not in PROVIDERS or not model:
             raise SetupError(
                 f"unknown LLM {choice!r}: use local, local:HUB_NAME_OR_FOLDER, openai:MODEL or anthropic:MODEL"

@@ -1,6 +1,7 @@
 """The settings file: which models fill the roles, and which further specs there are."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
@@ -24,6 +25,7 @@ class Settings(specs.Spec, frozen=True, kw_only=True):
     preset: str = ""
     models: dict[str, Choice] = {}
     operations: list[str] = []
+    types: list[str] = []
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None) -> "Settings":
@@ -47,17 +49,30 @@ class Settings(specs.Spec, frozen=True, kw_only=True):
             return place(name) if isinstance(choice, str) else choice | {"name": place(name)}
 
         models = {role: anchor(choice) for role, choice in self.models.items()}
-        return structs.replace(self, models=models, operations=list(map(place, self.operations)))
+        return structs.replace(self, models=models, operations=list(map(place, self.operations)), types=list(map(place, self.types)))
 
     def overlaid(self, other: "Settings") -> "Settings":
         """With the other's choices added, and winning where both have one."""
         models, operations = self.models | other.models, self.operations + other.operations
-        return structs.replace(self, preset=other.preset or self.preset, models=models, operations=operations)
+        return structs.replace(self, preset=other.preset or self.preset, models=models, operations=operations, types=self.types + other.types)
 
     def apply(self) -> None:
         """Put into force the settings that hold for the whole process."""
         for path in self.operations:
             add_operations(path)
+
+    def question_types(self) -> dict[str, specs.QuestionType]:
+        """The bundled types and the user's. A user's type of a known name adds its examples ahead of that type's."""
+        types = dict(specs.question_types())
+        for path in self.types:
+            for name, own in specs.load(Path(path), specs.QuestionTypes).types.items():
+                if not own.examples or not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
+                    raise SetupError(f"{path}: the type {name!r} needs a lower-case name and at least one example")
+                if known := types.get(name):
+                    examples = own.examples | {text: code for text, code in known.examples.items() if text not in own.examples}
+                    own = structs.replace(known, examples=examples, questions=own.questions + known.questions)
+                types[name] = own
+        return types
 
     def lineup(self) -> dict[Role, Model]:
         lineups = specs.lineups()

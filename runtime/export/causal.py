@@ -29,7 +29,7 @@ def export(checkpoint: Path, folder: Path, precision: str) -> None:
         "-c",
         str(folder.parent / "work"),
     ]
-    sys.argv += ["--extra_options", "hf_token=false", "hf_remote=false"]
+    sys.argv += ["--extra_options", "hf_token=false", "hf_remote=false", "prune_lm_head=true"]
     runpy.run_module("onnxruntime_genai.models.builder", run_name="__main__")
 
     ids = AutoTokenizer.from_pretrained(checkpoint)(_TEXT).input_ids

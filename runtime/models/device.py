@@ -6,7 +6,7 @@ import sys
 import threading
 from collections.abc import Mapping
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,10 @@ class Device:
     """Model calls at once."""
     threads: int = 1
     """Threads for each call."""
+
+    def at_once(self) -> "Device":
+        """With all its threads on one call."""
+        return replace(self, workers=1, threads=self.workers * self.threads)
 
     @property
     def window(self) -> int:
@@ -79,13 +83,13 @@ def _cuda_obstacle() -> str | None:
     with redirect_stdout(sys.stderr):
         onnxruntime.preload_dlls()
     try:
-        _open(Path(get_example("sigmoid.onnx")), CUDA)
+        open_session(Path(get_example("sigmoid.onnx")), CUDA)
     except SetupError:
         return "ONNX Runtime cannot start CUDA, for which it needs a GPU, CUDA 13 and cuDNN 9 (vpl's `cuda` extra)"
     return None
 
 
-def _open(path: Path, device: Device) -> Any:
+def open_session(path: Path, device: Device) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
@@ -119,7 +123,7 @@ class Graph:
     def run(self, feeds: Mapping[str, Any], stay: bool = False) -> list[Any]:
         """The outputs as arrays. With `stay`, those of a GPU remain on it, as values that another graph can be fed."""
         with self._opening:
-            self._session = self._session or _open(self._path, self._device)
+            self._session = self._session or open_session(self._path, self._device)
         binding = self._session.io_binding()
         place = self._device.name if stay else "cpu"
         try:

@@ -40,7 +40,7 @@ class Diffusion:
                 revision=None if local else model.revision,
                 variant="fp16" if is_halved else None,
                 use_safetensors=True,
-                torch_dtype=torch.float16 if place == "cuda" else torch.float32,
+                dtype=torch.float16 if place == "cuda" else torch.float32,
             ).to(place)
         except Exception as error:  # The hub client's errors, and those of each part of the pipeline.
             raise SetupError(f"`replace` cannot load {model.name}: {hub.first_line(error)}") from error

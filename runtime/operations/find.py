@@ -14,6 +14,7 @@ from vpl.runtime.operations.relations import holds, require_one_picture
 from vpl.runtime.roles import Models
 from vpl.runtime.scheduler import gather
 from vpl.runtime.values import NotFound, Picture, Region
+from vpl.words import singular
 
 # How much the answerer's word on whether a thing is there counts, beside the locator's score.
 _ANSWERER_WEIGHT = 0.5
@@ -25,13 +26,17 @@ def _odds(region: Region) -> float:
     return region.score / max(1 - region.score, 1e-9)
 
 
+def presence(models: Models, picture: Picture, name: str) -> float:
+    """The answerer's log odds that the picture has such a thing."""
+    is_plural = name.rpartition(" ")[2] in specs.names().always_plural or singular(name) != name
+    return belief(models, picture.whole(), f"are there any {name}?" if is_plural else f"is there {'an' if name[0] in 'aeiou' else 'a'} {name}?")
+
+
 def _located(models: Models, picture: Picture, noun: str) -> list[Region]:
     """The locator always proposes something. It is believed if the answerer, asked separately, leans the same way."""
-    article = "any" if noun in specs.names().always_plural else "an" if noun[0] in "aeiou" else "a"
-    question = f"{'are' if article == 'any' else 'is'} there {article} {noun}?"
     works: list[Callable[[], Any]] = [
         partial(models.locator.locate, picture, noun),
-        partial(belief, models, picture.whole(), question),
+        partial(presence, models, picture, noun),
     ]
     proposed, believed = gather(works)
     if not proposed or math.log(_odds(proposed[0])) + _ANSWERER_WEIGHT * believed <= 0:

@@ -36,6 +36,10 @@ def _index(items: list[Any], item: Any) -> int:
     return items.index(item)
 
 
+def _missing(reason: str) -> None:
+    raise NotFound(reason[:200])
+
+
 def _number(kind: Callable[[Any], float], value: Any) -> float:
     try:
         return kind(value)
@@ -97,6 +101,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "min": partial(_extreme, min),
     "max": partial(_extreme, max),
     "sorted": _sorted,
+    "missing": _missing,
     "reversed": lambda items: items[::-1],
     "round": _round,
     "range": _range,

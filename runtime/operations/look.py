@@ -24,22 +24,33 @@ def _as_caption(text: str) -> str:
     return f"a photo of {text}"
 
 
-def ask(models: Models, region: Region, question: str) -> str:
-    return models.answerer.answer(region, question)
+def _ratings(models: Models, views: list[Region], question: str, options: list[str]) -> list[float]:
+    """The mean over the views of each option's log-probability."""
+    rated = gather(partial(models.answerer.rate, view, question, options) for view in views)
+    return [sum(ratings) / len(views) for ratings in zip(*rated, strict=True)]
 
 
-def pick(models: Models, region: Region, question: str, options: list[str]) -> str:
-    return _winner(options, lambda: models.answerer.rate(region, question, options), "options")
+def _views(region: Region, about: Region | None) -> list[Region]:
+    return [region] if about is None or about == region else [region, about]
 
 
-def belief(models: Models, region: Region, question: str) -> float:
+def ask(models: Models, region: Region, question: str, about: Region | None = None) -> str:
+    answers = gather(partial(models.answerer.answer, view, question) for view in _views(region, about))
+    return pick(models, region, question, list(dict.fromkeys(answers)), about)
+
+
+def pick(models: Models, region: Region, question: str, options: list[str], about: Region | None = None) -> str:
+    return _winner(options, lambda: _ratings(models, _views(region, about), question, options), "options")
+
+
+def belief(models: Models, region: Region, question: str, about: Region | None = None) -> float:
     """The logarithm of the odds of "yes" against "no"."""
-    no, yes = models.answerer.rate(region, question, ["no", "yes"])
+    no, yes = _ratings(models, _views(region, about), question, ["no", "yes"])
     return yes - no
 
 
-def check(models: Models, region: Region, question: str) -> bool:
-    return belief(models, region, question) > 0
+def check(models: Models, region: Region, question: str, about: Region | None = None) -> bool:
+    return belief(models, region, question, about) > 0
 
 
 def looks(models: Models, region: Region, property: str) -> bool:

@@ -34,7 +34,13 @@ def distance(a: Region, b: Region) -> float:
     return math.hypot(a.x - b.x, a.y - b.y)
 
 
+def gap(a: Region, b: Region) -> float:
+    require_one_picture(a, b)
+    return a.gap(b) or -a.iou(b)
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     **{f"Region.{relation}": partial(holds, relation) for relation in _RELATIONS},
     "distance": distance,
+    "gap": gap,
 }

@@ -2,31 +2,82 @@
 
 import json
 from argparse import Namespace
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
 
-from vpl.cli import console
-from vpl.compiler.api import load
-from vpl.compiler.signatures import parse_type
-from vpl.diagnostics import CompileError
+from vpl.cli import console, sources
+from vpl.cli.sources import Listed
+from vpl.compiler.fixes import fix
+from vpl.diagnostics import Diagnostic, Source
 from vpl.errors import SetupError
-from vpl.folders import find_files
+from vpl.importing.formats import format_of
+from vpl.linting import Linter
 
 
 def lint(options: Namespace) -> int:
-    if options.expect:
-        parse_type(options.expect)
-    files = find_files(options.paths, {".vpl"})
-    if not files:
-        raise SetupError(f"there are no .vpl files in {', '.join(options.paths)}")
-    code = errors = 0
+    linter = Linter.of(options.expect, options.select, options.ignore)
+    files, style = sources.files_named(options.paths), "json" if options.json else options.format
+    # With `--fix -`, stdout is for the mended program.
+    show = console.say if options.fix and sources.STDIN in files else print
+    counts: Counter[tuple[str, str]] = Counter()
+    code = programs = faulty = 0
     for file in files:
         try:
-            load(file, expect=options.expect)
-        except CompileError as error:
-            code, errors = max(code, error.exit_code), errors + len(error.diagnostics)
-            for found in error.diagnostics:
-                print(json.dumps(error.source.to_json(found)) if options.json else error.source.render(found) + "\n")
+            for listed in _programs(file, linter, options):
+                found = linter.lint(listed.source, listed.question or options.question, is_vpl=file.suffix.lower() == ".vpl")
+                counts.update((one.severity, one.code) for one in found)
+                programs, faulty = programs + 1, faulty + any(one.severity == "error" for one in found)
+                for one in found if style != "summary" else ():
+                    show(_line(style, file, listed, one))
         except SetupError as error:
-            code, errors = error.exit_code, errors + 1
+            code = error.exit_code
             console.complain(error)
-    console.say(f"{errors or 'no'} error{'s' * (errors != 1)} in {len(files)} file{'s' * (len(files) != 1)}")
-    return code
+    if style == "summary" or (programs > 1 and counts):
+        for (severity, rule), count in counts.most_common():
+            (show if style == "summary" else console.say)(f"{count:7} {severity:7} {rule}")
+    errors, warnings = (sum(count for (severity, _), count in counts.items() if severity == kind) for kind in ("error", "warning"))
+    console.say(f"{_many(errors, 'error')} and {_many(warnings, 'warning')} in {_many(programs, 'program')}" + (f", of which {faulty} cannot run" if programs > 1 and faulty else ""))
+    return max(code, int(bool(errors or (options.strict and warnings))))
+
+
+def _many(count: int, noun: str) -> str:
+    return f"{count or 'no'} {noun}{'s' * (count != 1)}"
+
+
+def _programs(file: Path, linter: Linter, options: Namespace) -> Iterator[Listed]:
+    if sources.is_table(file, options.column):
+        if options.fix:
+            raise SetupError(f"{sources.name_of(file)}: --fix changes only vpl programs, and not tables of them")
+        yield from sources.table_programs(file, options.column, options.question_column)
+        return
+    source = Source(sources.text_of(file), sources.name_of(file))
+    if options.fix:
+        is_vpl = file.suffix.lower() == ".vpl" or (file is sources.STDIN and format_of(source.text) == "vpl")
+        if not is_vpl:
+            raise SetupError(f"{source.name}: --fix changes only vpl programs. `vpl import` makes one")
+        mended = fix(source.text, linter.silenced)
+        if mended != source.text or file is sources.STDIN:
+            sources.rewrite(file, mended)
+        if mended != source.text:
+            console.say(f"fixed {source.name}")
+        source = Source(mended, source.name)
+    yield Listed(source)
+
+
+def _line(style: str, file: Path, listed: Listed, found: Diagnostic) -> str:
+    source = listed.source
+    if style == "text":
+        return source.render(found) + "\n"
+    row = source.to_json(found) | {"file": sources.name_of(file)} | ({"row": listed.row} if listed.row else {})
+    if style == "json":
+        return json.dumps(row)
+    place = {"line": listed.row} if listed.row else {"line": row["line"], "col": row["column"], "endLine": row["end_line"], "endColumn": row["end_column"]}
+    properties = {"file": row["file"], **place, "title": f"vpl {found.code}"}
+    fields = ",".join(f"{key}={_escaped(str(value), '%:,')}" for key, value in properties.items())
+    return f"::{found.severity} {fields}::{_escaped(f'{found.message}. Hint: {found.hint}', '%')}"
+
+
+def _escaped(text: str, marks: str) -> str:
+    """As GitHub's workflow commands need it."""
+    return "".join(f"%{ord(char):02X}" if char in marks or char < " " else char for char in text)

@@ -22,12 +22,3 @@ def compile(text: str, *, name: str = "<program>", expect: str | None = None) ->
 def load(path: str | os.PathLike[str], *, expect: str | None = None) -> Program:
     """Check the program in a file."""
     return compile(read_text(Path(path)), name=os.fspath(path), expect=expect)
-
-
-def lint(text: str, *, expect: str | None = None) -> list[Diagnostic]:
-    """A program's diagnostics, in source order."""
-    try:
-        compile(text, expect=expect)
-    except CompileError as error:
-        return error.diagnostics
-    return []

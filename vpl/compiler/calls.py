@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from vpl import specs, types
 from vpl.compiler import core
 from vpl.compiler import syntax as s
-from vpl.compiler.context import conversion, faulty, is_faulty
-from vpl.compiler.signatures import KEY, Parameter, Signature, Solution, members, other_names, signatures, substitute
-from vpl.diagnostics import Diagnostic, Span, did_you_mean
+from vpl.compiler.context import conversion, faulty, is_faulty, renaming
+from vpl.compiler.signatures import KEY, Parameter, Signature, Solution, members, other_names, owner_name, signatures, substitute
+from vpl.diagnostics import Diagnostic, Edit, Span, did_you_mean, respelling
 from vpl.types import ERROR, FLOAT, NOTHING, REGION, ListOf, Record, Type, describe
 
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ _MUTATORS = {
     "sort": "bind the sorted list: `items = sorted(items, key=...)`",
     "reverse": "bind the reversed list: `items = items[::-1]`",
 }
+# ViperGPT's y axis points up, so for these a change of name would reverse the meaning.
+_FLIPPED = ("upper", "lower", "vertical_center")
 _BY_POSITION = "write `for i in range(len(items))` and use `items[i]`"
 _PYTHON_FUNCTIONS = {
     "print": "`return` the answer",
@@ -44,7 +46,7 @@ def call(context: "Expressions", written: s.Call) -> core.Node:
         node = _apply(context, callee.text, (), written.arguments, written.span)
     elif isinstance(callee, s.Name) and callee.text not in context.scope and callee.text not in ("image", "images"):
         context.fail(
-            "unknown-function", callee.span, f"there is no function `{callee.text}`", _function_hint(callee.text)
+            "unknown-function", callee.span, f"there is no function `{callee.text}`", _function_hint(callee.text), respelling(callee.span, callee.text, members(""), other_names(""))
         )
     elif not is_faulty(value := context.infer(callee)):
         context.mismatch(value, callee.span, "only an operation can be called", hint="remove the brackets")
@@ -71,23 +73,21 @@ def member(context: "Expressions", written: s.Attribute, called: s.Call | None) 
         for argument in called.arguments if called else ():
             context.infer_unplaced(_value(argument))
         return owner
-    operation = members(_owner_name(owner.type)).get(name.text)
+    operation = members(owner_name(owner.type)).get(name.text)
     if operation is None:
         _no_such_member(context, written, owner, "method" if called else "attribute")
         return None
     first = signatures(operation)[0]
     if first.is_property and called:
-        context.fail("not-callable", called.span, f"`{name.text}` is a property, not a method", "remove the brackets")
+        is_bare = context.source.text[name.span.end : called.span.end] == "()"
+        fix = (Edit(Span(name.span.end, called.span.end), ""),) if is_bare else ()
+        context.fail("not-callable", called.span, f"`{name.text}` is a property, not a method", "remove the brackets", fix)
         return None
     if not first.is_property and not called:
-        return context.fail(
-            "missing-call", name.span, f"`{name.text}` is a method, but it is not called", f"call it: `{first.text}`"
-        )
+        fix = () if any(given.required for given in first.positional) else (Edit(name.span, f"{name.text}()"),)
+        message = f"`{name.text}` is a method, but it is not called"
+        return context.fail("missing-call", name.span, message, f"call it: `{first.text}`", fix)
     return _apply(context, operation, (owner,), called.arguments if called else (), (called or written).span)
-
-
-def _owner_name(kind: Type) -> str:
-    return "list" if isinstance(kind, ListOf) else "record" if isinstance(kind, Record) else str(kind)
 
 
 def _no_such_member(context: "Expressions", written: s.Attribute, owner: core.Node, what: str) -> None:
@@ -95,9 +95,9 @@ def _no_such_member(context: "Expressions", written: s.Attribute, owner: core.No
     if isinstance(kind, ListOf) and name in _MUTATORS:
         context.fail("mutation", written.name.span, f"a list never changes, so it has no `{name}`", _MUTATORS[name])
     elif kind in (ListOf(REGION), types.STR, types.IMAGE) and name in members("Region"):
-        context.mismatch(owner, written.owner.span, f"`{name}` needs one Region", REGION)
+        context.mismatch(owner, written.owner.span, f"`{name}` needs one Region", REGION, fix=renaming(written.owner, "find", "the"))
     else:
-        names, others = members(_owner_name(kind)), other_names(_owner_name(kind))
+        names, others = members(owner_name(kind)), other_names(owner_name(kind))
         hint = did_you_mean(name, names, others) or (
             f"it has {', '.join(names)}" if names else "use the value as it is"
         )
@@ -105,7 +105,8 @@ def _no_such_member(context: "Expressions", written: s.Attribute, owner: core.No
             hint = f'read a field with `["{name if name in dict(kind.fields) else kind.fields[0][0]}"]`'
         elif name in members("") or name in other_names(""):
             hint = f"use the function `{signatures(other_names('').get(name, name))[0].text}`"
-        context.fail(f"unknown-{what}", written.name.span, f"{describe(kind)} has no {what} `{name}`", hint)
+        fix = () if name in _FLIPPED else respelling(written.name.span, name, names, others)
+        context.fail(f"unknown-{what}", written.name.span, f"{describe(kind)} has no {what} `{name}`", hint, fix)
 
 
 def _value(argument: s.Expression | s.Keyword) -> s.Expression:
@@ -164,7 +165,7 @@ def _pair(signature: Signature, written: Arguments, span: Span) -> Pairing | Dia
             if parameter is None:
                 others = {other: known for other, known in other_names("Region").items() if known in signature.keywords}
                 hint = did_you_mean(word.text, signature.keywords, others) or usage
-                return Diagnostic("unknown-keyword", word.span, f"`{name}` has no keyword `{word.text}`", hint)
+                return Diagnostic("unknown-keyword", word.span, f"`{name}` has no keyword `{word.text}`", hint, fix=respelling(word.span, word.text, signature.keywords, others))
             if any(parameter is earlier for earlier, _ in pairing):
                 return Diagnostic("arguments", word.span, f"`{word.text}` is given twice", usage)
         elif position and isinstance(written[position - 1], s.Keyword):
@@ -203,7 +204,7 @@ def _misfit(
     if name in ("min", "max", "sorted") and REGION in types.leaves(value.type):
         hint = "say what to order by, as in `key=lambda r: r.area`"
     needed = substitute(parameter.options[0], solution)
-    context.mismatch(value, _value(written).span, f"`{name}` needs {parameter.describe(solution)}", needed, hint)
+    context.mismatch(value, _value(written).span, f"`{name}` needs {parameter.describe(solution)}", needed, hint, fix=renaming(_value(written), "find", "the") if needed == REGION else ())
 
 
 def _check_choices(context: "Expressions", operation: str, pairing: Pairing, values: list[core.Node | None]) -> None:

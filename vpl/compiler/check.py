@@ -15,7 +15,7 @@ def check(source: Source, expect: Type | None = None) -> Program | list[Diagnost
     root = checker.program(tree)
     if diagnostics := diagnostics + checker.diagnostics:
         return sorted(diagnostics, key=lambda found: found.span)
-    return Program(source, tree, root, checker.params, together="images" in checker.inputs)
+    return Program(source, tree, root, checker.params, "images" in checker.inputs, checker.bindings)
 
 
 def literal(text: str) -> Constant | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vpl import limits, types
 from vpl.compiler import core
 from vpl.compiler import syntax as s
-from vpl.diagnostics import Diagnostic, Source, Span
+from vpl.diagnostics import Diagnostic, Edit, Source, Span
 from vpl.types import BOOL, ERROR, FLOAT, IMAGE, INT, NOTHING, REGION, STR, ListOf, Type, describe
 
 
@@ -17,6 +17,7 @@ class Unusable(NamedTuple):
     code: str
     message: str
     hint: str
+    fix: tuple[Edit, ...] = ()
 
 
 Scope = dict[str, core.Node | Unusable]
@@ -30,8 +31,8 @@ class Context:
         self.loop: core.Variable | None = None
         self.inputs: dict[str, Span] = {}
 
-    def fail(self, code: str, span: Span, message: str, hint: str) -> core.Node:
-        self.diagnostics.append(Diagnostic(code, span, message, hint))
+    def fail(self, code: str, span: Span, message: str, hint: str, fix: tuple[Edit, ...] = ()) -> core.Node:
+        self.diagnostics.append(Diagnostic(code, span, message, hint, fix=fix))
         return faulty(span)
 
     def mismatch(
@@ -42,10 +43,11 @@ class Context:
         needed: Type | None = None,
         hint: str = "",
         code: str = "type-mismatch",
+        fix: tuple[Edit, ...] = (),
     ) -> core.Node:
         """Report that `node`, written at `span`, is not what `needs` says."""
         message = f"`{self.source.quote(span)}` is {describe(node.type)}, but {needs}"
-        return self.fail(code, span, message, conversion(node.type, needed) or hint or "use a value of the type needed")
+        return self.fail(code, span, message, conversion(node.type, needed) or hint or "use a value of the type needed", fix)
 
     def bind(self, name: str, value: core.Node, span: Span) -> core.Binding:
         return core.Binding(span, value.type, name, value, self.loop)
@@ -73,7 +75,7 @@ class Context:
     @contextmanager
     def looping(self, target: s.Name, item: Type) -> Iterator[core.Variable]:
         outer = self.scope, self.loop
-        self.loop = core.Variable(target.span, item, target.text)
+        self.loop = core.Variable(target.span, item, target.text, isinstance(self.scope.get(target.text), core.Node))
         self.scope = self.scope | {target.text: self.loop}
         yield self.loop
         self.scope, self.loop = outer
@@ -81,6 +83,14 @@ class Context:
 
 def faulty(span: Span) -> core.Node:
     return core.Node(span, ERROR)
+
+
+def renaming(written: s.Expression, old: str, new: str) -> tuple[Edit, ...]:
+    """The fix that calls another method, if the expression is a call of the method `old`."""
+    match written:
+        case s.Call(callee=s.Attribute(name=name)) if name.text == old:
+            return (Edit(name.span, new),)
+    return ()
 
 
 def is_faulty(*nodes: core.Node) -> bool:

@@ -36,6 +36,7 @@ class Variable(Node, eq=False):
     """The current item of a loop, comprehension or lambda."""
 
     name: str
+    shadows: bool = False
 
 
 class Binding(Node, eq=False):
@@ -119,6 +120,8 @@ class Program(Struct):
     params: dict[str, Constant]
     together: bool
     """Whether it uses `images`, and so runs once over all the pictures."""
+    bindings: list[Binding]
+    """Every `name = value`, needed or not."""
 
     @property
     def answer_type(self) -> Type:

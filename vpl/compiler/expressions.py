@@ -5,8 +5,8 @@ from collections.abc import Callable
 from vpl import specs, types
 from vpl.compiler import calls, core, operators
 from vpl.compiler import syntax as s
-from vpl.compiler.context import Context, Unusable, faulty, is_faulty
-from vpl.diagnostics import Span, did_you_mean
+from vpl.compiler.context import Context, Unusable, faulty, is_faulty, renaming
+from vpl.diagnostics import Edit, Span, did_you_mean, respelling
 from vpl.types import BOOL, ERROR, FLOAT, INT, NOTHING, REGION, STR, ListOf, Record, Type
 
 INPUTS: dict[str, Type] = {"image": REGION, "images": ListOf(REGION)}
@@ -94,14 +94,18 @@ class Expressions(Context):
             return core.Logic(
                 written.span, BOOL, written.operator == "or", tuple(map(self.condition, written.operands))
             )
-        return self._truth(self.infer(written), written.span)
+        return self._truth(self.infer(written), written)
 
-    def _truth(self, node: core.Node, span: Span) -> core.Node:
+    def _truth(self, node: core.Node, written: s.Expression) -> core.Node:
+        span = written.span
         if isinstance(node.type, ListOf):
             return core.Apply(span, BOOL, "bool", (node,))
-        return (
-            node if types.fits(node.type, BOOL) else self.mismatch(node, span, "a condition is a bool or a list", BOOL)
-        )
+        if types.fits(node.type, BOOL):
+            return node
+        fix = renaming(written, "ask", "check") or renaming(written, "the", "exists")
+        if node.type == INT and isinstance(written, s.Name | s.Call):
+            fix = (Edit(Span(span.end, span.end), " != 0"),)
+        return self.mismatch(node, span, "a condition is a bool or a list", BOOL, fix=fix)
 
     def iterable(self, written: s.Expression) -> tuple[core.Node, Type]:
         """The list to loop over, and the type of its items."""
@@ -150,11 +154,11 @@ class Expressions(Context):
             self.inputs.setdefault(name, span)
             return core.Input(span, INPUTS[name], name)
         if meaning is None:
-            meaning = self._unknown(name)
-        self.scope[name] = self.fail(meaning.code, span, meaning.message, meaning.hint)
+            meaning = self._unknown(name, span)
+        self.scope[name] = self.fail(meaning.code, span, meaning.message, meaning.hint, meaning.fix)
         return faulty(span)
 
-    def _unknown(self, name: str) -> Unusable:
+    def _unknown(self, name: str, span: Span) -> Unusable:
         if name == "None":
             return Unusable(
                 "unsupported",
@@ -171,6 +175,7 @@ class Expressions(Context):
             "unknown-name",
             f"`{name}` is not defined",
             hint or f'bind it first with `{name} = ...`, or write "{name}" for text',
+            respelling(span, name, known[-200:], _OTHER_NAMES) if name.isalpha() or name in _OTHER_NAMES else (),
         )
 
     def _comparison(self, written: s.Comparison) -> core.Node:
@@ -190,7 +195,7 @@ class Expressions(Context):
             kind = self.common_type(operands, written.operands, "an earlier list")
             return core.Logic(written.span, kind, written.operator == "or", operands)
         tests = tuple(
-            self._truth(operand, place.span) for operand, place in zip(operands, written.operands, strict=True)
+            self._truth(operand, place) for operand, place in zip(operands, written.operands, strict=True)
         )
         return core.Logic(written.span, ERROR if is_faulty(*tests) else BOOL, written.operator == "or", tests)
 

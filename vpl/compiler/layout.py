@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lark import Token
+from msgspec import structs
 
 from vpl.compiler.syntax import Comment
-from vpl.diagnostics import Diagnostic, Span
+from vpl.diagnostics import Diagnostic, Edit, Span
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _QUOTES = "\"'\u201c\u201d\u2018\u2019"
@@ -56,7 +57,11 @@ def _join(rows: list[Line]) -> Iterator[Line]:
             if not opened or position == len(rows) or _starts_anew(rows[position], line):
                 break
         if opened and not line.fault:
-            line.fault = _unclosed(opened[-1])
+            last, end = line.tokens[-1], line.span.end
+            # Where several brackets are open, or a value could go on, it is not certain where one closes.
+            is_plain = len(opened) == 1 and line.tokens[-2:-1] == opened and last.type in ("STRING", "NAME")
+            fix = (Edit(Span(end, end), _CLOSERS[opened[-1]]),) if is_plain else ()
+            line.fault = structs.replace(_unclosed(opened[-1]), fix=fix)
         yield line
 
 
@@ -79,7 +84,7 @@ def _pair(tokens: list[Token], opened: list[Token]) -> Diagnostic | None:
                 span = span_of(token).to(span_of(tokens[-1]))
                 return Diagnostic("unclosed-string", span, "this text has no closing quote", f"end it with {token}")
             return Diagnostic(
-                "syntax", span_of(token), f"{token} is a typographic quote", 'write text between straight quotes: "cat"'
+                "syntax", span_of(token), f"{token} is a typographic quote", 'write text between straight quotes: "cat"', fix=tuple(Edit(span_of(quote), '"') for quote in tokens if quote in tuple(_QUOTES[2:4]))
             )
         if token in _CLOSERS:
             opened.append(token)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from lark import Token
 
 from vpl.compiler.layout import Line, span_of
-from vpl.diagnostics import Diagnostic, Span
+from vpl.diagnostics import Diagnostic, Edit, Span
 
 _SEARCH = "loop over a list with `for item in items:` and `return` on a hit, or use a comprehension"
 _GUARD = 'test first, as in `if image.exists("dog"):`. When nothing is found, the run ends with the status `not_found`'
@@ -74,17 +74,22 @@ def unexpected(line: Line, token: Token | None, expected: Collection[str]) -> Di
         hint = 'bind one name at a time, and give several values as a list or a record: `{"a": a, "b": b}`'
         return Diagnostic("syntax", span, "a `,` cannot stand here", hint)
     if token == "if" and before == "else":
-        return Diagnostic("syntax", span_of(before).to(span), "`else if` is one word", "write `elif`")
+        return Diagnostic("syntax", span_of(before).to(span), "`else if` is one word", "write `elif`", fix=(Edit(span_of(before).to(span), "elif"),))
     needed = _needed(tokens[:place], expected)
     hint = _SYMBOLS.get(token) or _hint(tokens[:place], token, expected)
-    return Diagnostic("syntax", span, f"found `{token[:30]}` where {needed} is needed", hint)
+    fix: tuple[Edit, ...] = ()
+    if token in ("&", "|") and tokens[place + 1 : place + 2] == [token] and before and tokens[place + 2 :]:
+        fix = (Edit(Span(span_of(before).end, span_of(tokens[place + 2]).start), " and " if token == "&" else " or "),)
+    elif token == ";" and token is tokens[-1]:
+        fix = (Edit(span, ""),)
+    return Diagnostic("syntax", span, f"found `{token[:30]}` where {needed} is needed", hint, fix=fix)
 
 
 def _cut_short(tokens: list[Token], expected: Collection[str]) -> Diagnostic:
     last = span_of(tokens[-1])
     needed = _needed(tokens, expected)
     span = Span(last.end, last.end) if needed == "`:`" else last
-    return Diagnostic("syntax", span, f"the line ends where {needed} is needed", _hint(tokens, None, expected))
+    return Diagnostic("syntax", span, f"the line ends where {needed} is needed", _hint(tokens, None, expected), fix=(Edit(span, ":"),) if needed == "`:`" and tokens[0] in ("if", "elif", "else", "for") else ())
 
 
 def _needed(before: list[Token], expected: Collection[str]) -> str:

@@ -14,7 +14,7 @@ from msgspec import Struct
 from vpl import specs, types
 from vpl.diagnostics import did_you_mean
 from vpl.errors import SetupError
-from vpl.types import ListOf, Named, Type
+from vpl.types import ListOf, Named, Record, Type
 
 KEY = Named("Key")
 _VARIABLES: dict[Type, tuple[Callable[[Type], bool], str, str]] = {
@@ -69,6 +69,10 @@ def signatures(operation: str) -> list[Signature]:
     return [_read(text) for text in specs.operations()[operation].signatures]
 
 
+def owner_name(kind: Type) -> str:
+    return "list" if isinstance(kind, ListOf) else "record" if isinstance(kind, Record) else str(kind)
+
+
 @cache
 def members(owner: str) -> dict[str, str]:
     """The operation behind each method and property of a type, or with "" each function. A Region can be edited."""
@@ -118,6 +122,8 @@ def _options(annotation: ast.expr | None) -> tuple[Type, ...]:
             return _options(left) + _options(right)
         case ast.Subscript(value=ast.Name(id="list"), slice=item):
             return tuple(map(ListOf, _options(item)))
+        case ast.Name(id="Nothing"):
+            return (types.NOTHING,)
         case ast.Name(id=name) if name in types.NAMED or Named(name) in (KEY, *_VARIABLES):
             return (Named(name),)
     raise SetupError(

@@ -11,7 +11,7 @@ from vpl.compiler import core
 from vpl.compiler import syntax as s
 from vpl.compiler.context import Scope, Unusable, faulty, is_faulty
 from vpl.compiler.expressions import INPUTS, Expressions
-from vpl.diagnostics import Source, Span
+from vpl.diagnostics import Edit, Source, Span
 from vpl.types import NOTHING, ListOf, Type, describe
 
 
@@ -26,12 +26,15 @@ class Statements(Expressions):
     def __init__(self, source: Source, expected: Type | None) -> None:
         super().__init__(source)
         self.params: dict[str, core.Constant] = {}
+        self.bindings: list[core.Binding] = []
+        self._last: s.Statement | None = None
         self.answer: Type = NOTHING
         self._expected = expected
         self._outside_loop: frozenset[str] = frozenset()
         self._answer_in_doubt = False
 
     def program(self, tree: s.Module) -> core.Node:
+        self._last = tree.body[-1] if tree.body else None
         value, returns = self._block(tree.body, top=True)
         if not returns and not self._answer_in_doubt:
             span = tree.body[-1].span if tree.body else Span(0, 0)
@@ -92,7 +95,8 @@ class Statements(Expressions):
             message = f"`{name}` is bound outside this `for`, and nothing carries from one turn to the next"
             hint = "use `len([item for item in items if ...])`, `sum(...)` or `max(items, key=...)`, or `return` here"
             value = self.fail("rebinding-in-loop", statement.name.span, message, hint)
-        self.scope[name] = self.bind(name, value, statement.span)
+        self.bindings.append(self.bind(name, value, statement.span))
+        self.scope[name] = self.bindings[-1]
 
     def _param(self, statement: s.Param, top: bool) -> None:
         name, value = statement.name, self.infer(statement.value)
@@ -122,7 +126,9 @@ class Statements(Expressions):
         written = statement.value
         if not is_faulty(self.infer(written)):
             hint = "write `return` before it, bind it with `name = ...`, or start a comment with `#`"
-            self.fail("unused-value", statement.span, "this value is never used, and operations have no effects", hint)
+            start = Span(statement.span.start, statement.span.start)
+            fix = (Edit(start, "return "),) if statement is self._last else ()
+            self.fail("unused-value", statement.span, "this value is never used, and operations have no effects", hint, fix)
         match written:
             case s.Call(callee=s.Attribute(owner=s.Name(text=name))) if name in self.scope:
                 # Meant to change the list, so what is known of it no longer holds.

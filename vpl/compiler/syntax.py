@@ -180,6 +180,28 @@ class Module(Struct, frozen=True):
     comments: tuple[Comment, ...]
 
 
+def blocks(statement: Statement) -> tuple[Block, ...]:
+    if isinstance(statement, If):
+        return tuple(branch.body for branch in statement.branches)
+    return (statement.body,) if isinstance(statement, For | Broken) else ()
+
+
+def statements(block: Block) -> Iterator[Statement]:
+    """Those of the block and of all blocks inside it, in source order."""
+    for statement in block:
+        yield statement
+        for inner in blocks(statement):
+            yield from statements(inner)
+
+
+def walk(root: Module | Node) -> Iterator[Node]:
+    """Every node, each before its parts."""
+    waiting: list[Node] = list(reversed(root.body)) if isinstance(root, Module) else [root]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting += reversed(list(children(node)))
+
+
 def children(node: Node) -> Iterator[Node]:
     for value in structs.astuple(node)[1:]:
         yield from (part for part in (value if isinstance(value, tuple) else (value,)) if isinstance(part, Node))

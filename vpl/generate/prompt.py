@@ -1,72 +1,95 @@
-"""Builds the prompt from the specs: the operations, the examples most like the question, and the question."""
+"""Assembles a prompt. What is the same for many questions comes first, so that it can be kept in computed form."""
 
-import math
 import re
-from collections import Counter
-from collections.abc import Callable
-from itertools import pairwise
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
 
 from vpl import specs
 from vpl.chat import Message
 from vpl.compiler.signatures import relations, signatures
+from vpl.generate.compress import call_text, full_reference, prompted_operations
+from vpl.generate.masking import PAD
+from vpl.specs import Compressed, Example, Role
 
-EXAMPLES_SHOWN = 5
-
-IsObject = Callable[[list[str]], bool]
-"""Whether the words are a noun that `find` knows."""
-
-
-def build_prompt(question: str, together: int, is_object: IsObject) -> list[Message]:
-    """`together` is the number of pictures, if the question is about all of them at once."""
-    texts = specs.prompts()
-    system = texts.instructions.format(operations=_operations(), relations=", ".join(relations()))
-    if together:
-        system += texts.together.format(count=together)
-    messages = [Message("system", system.strip())]
-    fitting = [example for example in texts.examples if ("images" in example.program) == bool(together)]
-    for example in _nearest(question, fitting, is_object):
-        messages += [Message("user", example.question), Message("assistant", example.program.strip())]
-    return [*messages, Message("user", question)]
+_FULL_SNIPPETS_A_TYPE = 2
+_MEASURES = "r.x, r.y, r.width, r.height, r.area, r.label"
 
 
-def _operations() -> str:
-    lines, properties = [], []
-    for name, spec in specs.operations().items():
-        signature = signatures(name)[0]
-        if signature.is_property:
-            properties.append(name.removeprefix("Region."))
-        elif spec.question_types and name.removeprefix("Region.") not in relations():
-            call = re.sub(r": [\w\[\]]+|, \*\*relations: Region", "", signature.text)
-            lines.append(f"{'r.' if '.' in name else ''}{call}")
-    return "\n".join([*lines, "r." + ", r.".join(properties)])
+@dataclass(frozen=True)
+class Preprompt:
+    """The part that does not depend on the question."""
+
+    system: str
+    snippets: list[Example]
+    operations: list[str]
+
+    def messages(self) -> list[Message]:
+        *earlier, last = [Message("system", self.system), *turns(self.snippets)]
+        return [*earlier, last._replace(fixed=True)]
 
 
-def _shape(question: str, is_object: IsObject) -> list[str]:
-    """The question's function words, with a mark for each object that `find` knows and for each run of other words."""
-    words, shape = re.findall(r"\w+", question.lower()), ["<start>"]
-    while words:
-        length = next((length for length in (2, 1) if is_object(words[:length])), 0)
-        mark = "<object>" if length else words[0] if words[0] in specs.prompts().function_words else "<other>"
-        mark = "the" if mark in ("a", "an", "this", "that", "these", "any") else mark
-        if mark != shape[-1]:
-            shape.append(mark)
-        del words[: length or 1]
-    return shape
+def turns(examples: Iterable[Example]) -> list[Message]:
+    return [message for one in examples for message in (Message("user", one.question), Message("assistant", one.program))]
 
 
-def _nearest(question: str, examples: list[specs.Example], is_object: IsObject) -> list[specs.Example]:
-    """The examples whose shapes share the most words and word pairs with the question's, the closest last."""
+def as_text(messages: Iterable[Message]) -> str:
+    return "\n".join(message.content for message in messages)
 
-    def features(text: str) -> set[object]:
-        shape = _shape(text, is_object)
-        return {*shape, *pairwise(shape)}
 
-    asked, known = features(question), {example: features(example.question) for example in examples}
-    counts = Counter(feature for own in known.values() for feature in own)
+def _head(together: bool) -> str:
+    return specs.prompts().instructions + (specs.prompts().together if together else "")
 
-    def weight(shared: set[object]) -> float:
-        return math.fsum(math.log(1 + len(examples) / counts[feature]) for feature in shared)
 
-    return sorted(examples, key=lambda one: weight(known[one] & asked) / math.sqrt(weight(known[one])))[
-        -EXAMPLES_SHOWN:
-    ]
+def compressed_preprompt(
+    definitions: Mapping[str, str], operations: Collection[str], snippets: list[Example], together: bool
+) -> Preprompt:
+    """An operation that a snippet shows in use needs no description."""
+    shown = " ".join(snippet.program for snippet in snippets)
+    related = [name for name in relations() if f"Region.{name}" in operations]
+    lines = []
+    for name in operations:
+        short = name.rpartition(".")[2]
+        if name in definitions and short not in related:
+            lines.append(call_text(name) + ("" if f"{short}(" in shown else f" # {definitions[name]}"))
+    if related:
+        lines.append(specs.prompts().relations.format(relations=", ".join(related)).strip())
+    return Preprompt(_head(together) + "\n".join([*lines, _MEASURES]), snippets, list(operations))
+
+
+def preprompt(style: str, compressed: Compressed, question_type: str, together: bool, usable: "Usable") -> Preprompt:
+    if style == "adaptive":
+        own = compressed.types[question_type]
+        operations = [name for name in own.operations if usable.operation(name)]
+        return compressed_preprompt(compressed.definitions, operations, list(filter(usable.example, own.snippets)), together)
+    operations = list(filter(usable.operation, prompted_operations()))
+    fitting = [[one for one in own.snippets if usable.example(one) and ("images" in one.program) == together] for own in compressed.types.values()]
+    if style == "simple":
+        snippets = [one for own in fitting for one in own[: len(own) if together else 1]]
+        return compressed_preprompt(compressed.definitions, operations, snippets, together)
+    snippets = [one for own in fitting for one in own[: len(own) if together else _FULL_SNIPPETS_A_TYPE]]
+    return Preprompt(_head(together) + full_reference(operations), snippets, operations)
+
+
+class Usable:
+    """Tells the operations, and the examples, that need no model which cannot be had."""
+
+    def __init__(self, offers: Callable[[Role], bool]) -> None:
+        self._offers = offers
+
+    def operation(self, name: str) -> bool:
+        role = specs.operations()[name].role
+        return role is None or self._offers(role)
+
+    def example(self, example: Example) -> bool:
+        called = set(re.findall(r"(\w+)[(=]", example.program))
+        return all(self.operation(name) for name in specs.operations() if name.rpartition(".")[2] in called and not name.startswith("str."))
+
+
+def question_turn(text: str, steps: list[str], examples: list[Example]) -> Message:
+    """The steps stand under the question as comments, as they will in the program."""
+    note = [specs.prompts().masked.strip()] if any(PAD in example.program for example in examples) else []
+    return Message("user", "\n".join([*note, text, *step_comments(steps)]))
+
+
+def step_comments(steps: list[str]) -> list[str]:
+    return [f"# {number}. {step}" for number, step in enumerate(steps, 1)]

@@ -82,7 +82,7 @@ class OpenAI(_Provider):
     def reply(self, messages: Sequence[Message]) -> Reply:
         import openai
 
-        turns: Any = [message._asdict() for message in messages]
+        turns: Any = [message.to_json() for message in messages]
         with self._explained(openai), openai.OpenAI(**self._settings) as client:
             response = client.chat.completions.create(
                 model=self._model, messages=turns, max_completion_tokens=MAX_REPLY_TOKENS
@@ -100,7 +100,7 @@ class Anthropic(_Provider):
         import anthropic
 
         system = "\n\n".join(message.content for message in messages if message.role == "system")
-        turns: Any = [message._asdict() for message in messages if message.role != "system"]
+        turns: Any = [message.to_json() for message in messages if message.role != "system"]
         with self._explained(anthropic), anthropic.Anthropic(**self._settings) as client:
             response = client.messages.create(
                 model=self._model, system=system, messages=turns, max_tokens=MAX_REPLY_TOKENS

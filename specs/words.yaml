@@ -1,0 +1,53 @@
+# The English that vpl reads in questions. Model-written.
+
+# Words that give a question its form. They are never part of an object's name.
+auxiliaries: [is, are, was, were, am, do, does, did, can, could, would, will, should, might, has, have, had]
+interrogatives: [what, which, who, whom, whose, where, when, why, how]
+determiners: [the, a, an, this, that, these, those, any, some, every, each, all, both, either, his, her, its, their, my, your]
+negations: ["no", not, none, never, neither, nor, without, non, nobody, nothing, except, excluding, lack, lacks, lacking,
+  missing, absent, absence, zero]
+connectives: [and, or, but, yet, while, though, although, if, whether, than, as, so, because, unless, plus, versus]
+prepositions: [of, in, "on", at, to, with, by, for, from, into, onto, about, around, through, across, along, against,
+  between, among, "off", out, up, down, like, per, next, toward, towards, outside, away, past, facing, touching]
+others: [there, here, it, they, them, he, she, him, you, i, we, me, us, one, ones, be, been, being, please, see, seen,
+  look, looks, seem, seems, appear, appears, think, tell, show, shows, shown, visible, pictured, present, contain,
+  contains, include, includes, called, made, located, positioned, placed, sit, sits, find, locate, point, count, give,
+  spot, other, another, same, different, common, more, fewer, less, least, most, many, much, several, few, only, just,
+  also, too, exactly, total, altogether, number, outnumber, outnumbers, equal, first, second, third, last, very, kind,
+  type, sort, name, color, colour, colors, material, shape, size, side, part, half, piece, pieces, item, items, article,
+  image, images, picture, pictures, photo, photos, photograph, scene, shot, frame, camera, something, anything, middle,
+  center, centre, far, further, farther, furthest, farthest, closest, nearest, bigger, larger, smaller, taller, shorter,
+  wider, biggest, largest, smallest, tallest, widest, maybe, perhaps, today, now, again, anywhere, somewhere]
+
+numbers: [zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve]
+
+# The words that speak of each relation, and the relation that says the opposite.
+relations:
+  left_of: {words: [left, leftmost], opposite: right_of}
+  right_of: {words: [right, rightmost], opposite: left_of}
+  above: {words: [above, over, higher, upper, top, topmost, highest], opposite: below}
+  below: {words: [below, under, underneath, beneath, lower, bottom, lowest], opposite: above}
+  behind: {words: [behind, back], opposite: in_front_of}
+  in_front_of: {words: [front, closer, nearer], opposite: behind}
+  "on": {words: ["on", atop, upon]}
+  inside: {words: [inside, within, in, contain, contains]}
+  near: {words: [near, nearby, beside, next, close, adjacent, alongside, by, far, away]}
+  overlaps: {words: [overlap, overlaps, overlapping, touch, touches, touching]}
+
+# A request that starts with one of these wants an edited picture, or a place in the picture.
+editing: [blur, pixelate, hide, cover, mask, censor, redact, anonymize, anonymise, obscure, replace, swap, paint,
+  recolor, desaturate, tag, label, annotate, mark, outline, draw, highlight, put, turn, keep, make, create, black]
+locating: [find, locate, point, show, select, pick, identify, spot, detect, box]
+
+# Content words that tell what type a question is of, under the word that stands for them all.
+telling:
+  animal: [animal, vehicle, furniture, food, clothing, clothes, device, appliance, fruit, vegetable, toy, utensil, tool,
+    instrument, drink, dessert, meat, aircraft, watercraft, breed, species]
+  weather: [weather, season, sunny, cloudy, overcast, rainy, foggy, stormy, indoors, outdoors, indoor, outdoor, night, day]
+  place: [place, room, location, taken]
+  pattern: [pattern, height, length, width, gender, age, texture]
+  doing: [doing]
+  written: [written, say, read, text, word, printed, title, spell, transcribe]
+  invented: [invented, country, continent, century, purpose, used, known, usually, typically, probably, likely, origin]
+  viewer: [viewer, distant]
+  background: [background, emoji]

@@ -1,0 +1,35 @@
+"""`vpl fmt` and `vpl import`"""
+
+import sys
+from argparse import Namespace
+
+from vpl.cli import console, sources
+from vpl.compiler.formatting import format_program
+from vpl.diagnostics import printable
+from vpl.errors import SetupError, VplError
+from vpl.linting import import_program
+
+
+def fmt(options: Namespace) -> int:
+    code = 0
+    for file in sources.files_named(options.paths):
+        try:
+            if file is not sources.STDIN and file.suffix.lower() != ".vpl":
+                raise SetupError(f"{file} is not a .vpl file")
+            text = sources.text_of(file)
+            formatted = format_program(text, sources.name_of(file))
+            if options.check and formatted != text:
+                print(printable(f"would change {sources.name_of(file)}"))
+                code = max(code, 1)
+            elif not options.check and (formatted != text or file is sources.STDIN):
+                sources.rewrite(file, formatted)
+        except VplError as error:
+            console.complain(error)
+            code = max(code, error.exit_code)
+    return code
+
+
+def import_(options: Namespace) -> int:
+    file = sources.STDIN if str(options.file) == "-" else options.file
+    sys.stdout.write(import_program(sources.text_of(file), sources.name_of(file)))
+    return 0

@@ -1,0 +1,65 @@
+"""The programs that a command's paths name: files, folders, standard input, and a column of a table."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vpl.diagnostics import Source
+from vpl.errors import SetupError
+from vpl.folders import decode_text, find_files, read_text, write_text
+from vpl.tables import csv_rows, json_lines
+
+STDIN = Path("-")
+_PROGRAM_COLUMNS = ("program", "code")
+
+
+class Listed(NamedTuple):
+    source: Source
+    question: str = ""
+    row: int | None = None
+
+
+def files_named(paths: Sequence[str]) -> list[Path]:
+    files = [file for path in paths for file in ([STDIN] if path == "-" else find_files([path], {".vpl"}))]
+    if not files:
+        raise SetupError(f"there are no .vpl files in {', '.join(paths)}")
+    return files
+
+
+def name_of(file: Path) -> str:
+    return "<stdin>" if file is STDIN else str(file)
+
+
+def text_of(file: Path) -> str:
+    return decode_text(sys.stdin.buffer.read(), "standard input") if file is STDIN else read_text(file)
+
+
+def rewrite(file: Path, text: str) -> None:
+    """A file keeps its byte order mark and its kind of line ending."""
+    if file is STDIN:
+        sys.stdout.write(text)
+        return
+    old = file.read_bytes()
+    write_text(file, "\ufeff" * old.startswith(b"\xef\xbb\xbf") + (text.replace("\n", "\r\n") if b"\r\n" in old else text))
+
+
+def is_table(file: Path, column: str | None) -> bool:
+    return file.suffix.lower() in (".jsonl", ".csv") or (file is STDIN and column is not None)
+
+
+def table_programs(file: Path, column: str | None, question_column: str | None) -> Iterator[Listed]:
+    text, name = text_of(file), name_of(file)
+    is_json = file.suffix.lower() == ".jsonl" or (file is STDIN and text.lstrip().startswith("{"))
+    for number, row in (json_lines if is_json else csv_rows)(text, name):
+        program = _cell(row, column, _PROGRAM_COLUMNS, f"{name}, row {number}", "--column")
+        question = _cell(row, question_column, (), f"{name}, row {number}", "--question-column") if question_column else ""
+        yield Listed(Source(program, f"{name}[{number}]"), question, number)
+
+
+def _cell(row: dict[str, Any], chosen: str | None, usual: Sequence[str], place: str, flag: str) -> str:
+    column = chosen or next((name for name in usual if name in row), None)
+    if column not in row or not isinstance(row[column or ""], str | None):
+        columns = ", ".join(map(str, row))
+        raise SetupError(f"{place} has no text under `{column or usual[0]}`. {flag} chooses among {columns}")
+    return row[column or ""] or ""

@@ -1,0 +1,1 @@
+"""Scores question sets, always beside the answerer asked directly."""

@@ -1,0 +1,82 @@
+"""Runs a question set, writing each scored row as it is finished, and picks up where a killed run stopped."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from vpl.errors import SetupError
+from vpl.eval.answering import Row, ask_directly
+from vpl.eval.datasets import Case, Task
+from vpl.tables import json_lines
+from vpl.eval.scoring import score
+from vpl.folders import read_text
+from vpl.generate.library import Entry
+from vpl.output import json_line
+from vpl.session import Session
+
+
+def read_rows(path: Path) -> dict[str | int, Row]:
+    """By id. A last line that a kill cut short is left out."""
+    text = read_text(path)
+    whole, _, tail = text.rpartition("\n")
+    if tail.startswith('{"id": ') and not _is_json(tail):
+        text = whole
+    rows = {}
+    for number, row in json_lines(text, path):
+        if not isinstance(row.get("id"), str | int):
+            raise SetupError(f"{path}, line {number}, has no `id`, so it is not a row of `vpl eval`")
+        rows[row["id"]] = row
+    return rows
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
+
+
+def job_mark(*settings: object) -> str:
+    return "r" + hashlib.sha256(repr(settings).encode()).hexdigest()[:8]
+
+
+def resumed(path: Path, cases: Sequence[Case], mark: str) -> dict[str | int, Row]:
+    """The finished rows. The file is left ready for more."""
+    rows = read_rows(path) if path.exists() else {}
+    asked = {case.id: " ".join(case.task.question.split()) for case in cases}
+    if any(row.get("run") != mark or asked.get(key, row["question"]) != row["question"] for key, row in rows.items()):
+        raise SetupError(f"cannot resume {path}: it is from other questions or other settings")
+    if path.exists() and not (content := path.read_bytes()).endswith(b"\n") and content:
+        with path.open("r+b") as file:
+            tail = content.rpartition(b"\n")[2]
+            file.seek(len(content) if _is_json(tail.decode(errors="replace")) else len(content) - len(tail))
+            file.truncate()
+            file.write(b"\n" * (file.tell() == len(content)))
+    return rows
+
+
+def relearn(session: Session, rows: Sequence[Row]) -> None:
+    """Give the library what it had learned when the run stopped."""
+    for row in (row for row in rows if row.get("learned")):
+        writer = session.asker.writer
+        together = len(row["images"]) if row["images"][1:] else 0
+        writer.library.offer([Entry(row["question"], row["program"], together, row["type"], writer.llm.name, writer.mark)])
+
+
+def scored(session: Session, cases: Sequence[Case], answer: Callable[[str | int, Task], Row], mark: str, output: Path | None) -> Iterator[Row]:
+    for case in cases:
+        row = {"id": case.id, **answer(case.id, case.task)}
+        direct = None if case.box else ask_directly(session, case.task)
+        row |= {
+            "score": score(row["answer"], case),
+            "given_type": case.type,
+            "direct_answer": direct,
+            "direct_score": None if case.box else score(direct, case),
+            "run": mark,
+        }
+        if output:
+            with output.open("a", encoding="utf-8") as file:
+                file.write(json_line(row))
+        yield row

@@ -1,0 +1,270 @@
+"""The grammar under which the embedded LLM writes, made from the specs' signatures and from the question.
+
+It spells one line, `return EXPRESSION`, with a rule for each type. So whatever it accepts is well typed, has the
+answer type that the question asks for, and names only objects and numbers that the question names. Rules are numbered
+by depth, and refer only to shallower ones, which keeps a small model from going round in circles.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+
+from vpl import specs, types, words
+from vpl.compiler.signatures import Parameter, relations, signatures
+from vpl.generate.question import Question
+from vpl.generate.shorthand import quoted
+from vpl.types import BOOL, FLOAT, IMAGE, INT, REGION, STR, ListOf, Type
+
+_DEPTH = 4
+_LONGEST_PHRASE = 4
+_REGIONS, _TEXTS = ListOf(REGION), ListOf(STR)
+_NAMES: dict[Type, str] = {
+    BOOL: "bool",
+    INT: "int",
+    FLOAT: "float",
+    STR: "str",
+    REGION: "region",
+    IMAGE: "edit",
+    _REGIONS: "regions",
+    _TEXTS: "texts",
+}
+_MEASURES = ("x", "y", "area", "width", "height")
+_COMPARATIVES = ("bigger", "larger", "smaller", "taller", "shorter", "wider", "closer", "nearer", "further", "farther")
+_SUPERLATIVES = frozenset(["most", "far", "furthest", "farthest", "further", "closest", "nearest", "extreme", "first", "last"])
+_TEXT = r'/"[^"\\{}\x00-\x1f\x7f]{1,100}"/'
+
+
+def _either(texts: Iterable[str]) -> str:
+    return " | ".join(map(quoted, dict.fromkeys(texts)))
+
+
+def _phrases(question: Question) -> Iterator[str]:
+    """Each stretch of content words and each part of one, also in the singular."""
+    said = question.vocabulary
+    for run in words.runs(said):
+        for start in run:
+            for end in range(start + 1, min(start + _LONGEST_PHRASE, run.stop) + 1):
+                yield " ".join(said[start:end])
+                yield " ".join([*said[start : end - 1], words.singular(said[end - 1])])
+
+
+def _nouns(question: Question) -> list[str]:
+    """The phrases that may name an object. "baseball" alone is not one in "the baseball jersey"."""
+    said, names = question.vocabulary, specs.names()
+    heads = {said[phrase.stop - 1] for phrase in words.noun_phrases(said)}
+    # In "is the lake calm or rough?" nothing marks where the noun ends.
+    for phrase in words.noun_phrases(said) if said[:1] in (["is"], ["are"]) else ():
+        if len(phrase) > 1 and said[phrase.stop : phrase.stop + 1] in ([], ["or"], ["and"]):
+            heads.add(said[phrase.stop - 2])
+    # After "does", a verb looks like the rest of a noun.
+    is_loose = bool({"do", "does", "did", "can"} & set(said)) or question.expected.kind in ("region", "anything")
+    nouns = []
+    for phrase in _phrases(question):
+        last = phrase.split()[-1]
+        is_noun = not (words.is_adjective(last) or words.is_participle(last) or last.endswith("'s")) or last in names.also_nouns
+        is_head = any(last in (head, words.singular(head)) for head in heads) or last in words.nouns_on_record()
+        if is_noun and (is_head or is_loose) and not words.is_participle(phrase.split()[0]) or phrase in words.nouns_on_record():
+            nouns.append(phrase)
+    implied = ["person", *(["face", "object"] if question.expected.kind in ("picture", "region") else [])]
+    return [*nouns, *implied]
+
+
+def _heads(question: Question) -> list[str]:
+    """What a description is of: a noun of its first phrase, or else a person, as in "striped scarf"."""
+    said = question.words
+    first = next((said[run.start : run.stop] for run in words.runs(said)), [])
+    nouns = [noun for noun in _nouns(question) if noun.split()[-1] in {*first, *map(words.singular, first)} and not words.is_adjective(noun.split()[0])]
+    known = [noun for noun in nouns if noun in words.nouns_on_record()]
+    return [*known, "person"] if known else [*nouns, "person", "object"]
+
+
+def _names(question: Question) -> list[str]:
+    nouns, said = _nouns(question), question.vocabulary
+    later = re.findall(r"\b(?:that|which|who) (?:is|are|looks?) (\w+)", " ".join(said))
+    qualifiers = [word for word in later if words.content([word])[0]] + list(filter(words.is_participle, said))
+    qualifiers += [word for word in said if word in specs.names().extremes and question.expected.kind == "picture"]
+    described = [f"{word} {noun}" for word in qualifiers for noun in nouns if not words.is_participle(word) or f"{word} {noun}" in " ".join(said)]
+    return [*nouns, *described]
+
+
+def _lookups(question: Question) -> Iterator[str]:
+    """The question with a thing that it points at named by the answerer: "What does a {...} eat?"."""
+    text = question.text
+    pointers = list(re.finditer(r"(?i)\b(?:this|these|that|those|the) (\w+)", text))
+    for found in pointers if not question.together and not re.search(r'["\\{}]', text) else ():
+        noun = found[1].lower()
+        if words.content([noun])[0] and (not found[0].lower().startswith("the ") or noun in specs.words().telling_words):
+            for article in ("a ", "the ", ""):
+                name = f'{{image.ask("What {noun} is this?")}}'
+                yield f'f"{text[: found.start()]}{article}{name}{text[found.end() :]}"'
+    if not pointers and not {"it", "he", "she", "they", "here"} & set(question.words):
+        yield "question"
+
+
+class _Grammar:
+    def __init__(self, question: Question, operations: Collection[str]) -> None:
+        self._question = question
+        named = words.relations_named(question.vocabulary) | ({"left_of"} if "side" in question.vocabulary else set())
+        self._relations = [name for name in relations() if name in named and f"Region.{name}" in operations]
+        skipped = {f"Region.{name}" for name in relations() if name not in self._relations}
+        prompted = [name for name, spec in specs.operations().items() if spec.question_types or spec.function]
+        self._operations = [name for name in prompted if name in operations and name not in skipped]
+        said = question.vocabulary
+        self._compares = "than" in said or not set(said).isdisjoint(_COMPARATIVES) or any(spec.function for spec in specs.operations().values())
+        self._is_extreme = any(word in _SUPERLATIVES or word.endswith(("most", "est")) for word in said)
+        self._rules: dict[str, str | None] = {}
+
+    def text(self) -> str:
+        question, expected = self._question, self._question.expected
+        numbers = [str(number) for number in map(words.number, question.vocabulary) if number is not None]
+        numbers += [word for word in question.vocabulary if "." in word]
+        slots = {
+            "NAME": _either(map(quoted, _names(question))),
+            "NOUN": _either(quoted(noun) for noun in _nouns(question) if not words.is_adjective(noun.split()[0]) or noun in words.nouns_on_record() or " " not in noun),
+            "HEAD": _either(map(quoted, _heads(question))),
+            "PHRASE": _either(map(quoted, [*_phrases(question), *expected.options] or ["so"])),
+            "NUMBER": _either([*numbers, "0", "1"]),
+            "TEXT": _TEXT,
+        }
+        lines = [f'start: "return " ({" | ".join(self._answers())})']
+        lines += [f"{name}: {body}" for name, body in (self._rules | slots).items() if body]
+        return "\n".join(lines)
+
+    def _answers(self) -> list[str]:
+        expected = self._question.expected
+        options = [quoted(quoted(option)) for option in expected.options]
+        answers = []
+        if expected.types == (REGION,) and "best" in self._operations and specs.words().locating.isdisjoint(self._question.words[:4]):
+            # A bare description is to be matched whole, since it may say anything about its object.
+            return ['"best(image.find(" HEAD "), question)"'] if not self._question.together else [f"{self._rule(REGION, _DEPTH)}"]
+        if options:
+            region, test = self._rule(REGION, _DEPTH - 1), self._test(_DEPTH)
+            answers.append(f'{region} ".pick(question, options" (", about=" {self._subject(False)})? ")"')
+            if "Region.choose" in self._operations:
+                answers.append(f'{region} ".choose(options)"')
+        elif "side" in self._question.vocabulary and expected.kind == "text":
+            options, test = [quoted('"left"'), quoted('"right"')], self._test(_DEPTH)
+        for one, other in (options, options[::-1]) if len(options) == 2 and test else ():
+            answers.append(f'{one} " if " {test} " else " {other}')
+        kinds = [kind for kind in expected.types or _NAMES if kind in _NAMES and not (expected.options and kind == STR)]
+        values = [rule for kind in kinds if (rule := self._test(_DEPTH) if kind == BOOL else self._rule(kind, _DEPTH))]
+        if not expected.types:
+            field = f'TEXT ": " ({" | ".join(values)})'
+            values.append(f'"{{" {field} (", " {field}){{1,3}} "}}"')
+        return answers + values
+
+    def _define(self, name: str, forms: Iterable[str | None]) -> str | None:
+        """A form that holds None, from a rule that came out empty, is left out."""
+        if name not in self._rules:
+            self._rules[name] = " | ".join(form for form in forms if form and "None" not in form.split()) or None
+        return name if self._rules[name] else None
+
+    def _rule(self, kind: Type, depth: int, item: bool = False) -> str | None:
+        """With `item`, the rule is for the inside of a loop, where `r` is the current region."""
+        if depth < 0 or kind not in _NAMES:
+            return None
+        return self._define(f"{_NAMES[kind]}{depth}{'r' * item}", self._forms(kind, depth, item))
+
+    def _test(self, depth: int, item: bool = False) -> str | None:
+        def forms() -> Iterator[str]:
+            if atom := self._rule(BOOL, depth, item):
+                part = f'"not "? {atom}' if self._says(specs.words().negations | {"different", "free", "empty"}) else atom
+                yield f'{part} ((" and " | " or ") {part}){{0,2}}'
+
+        return self._define(f"test{depth}{'r' * item}", forms())
+
+    def _subject(self, item: bool) -> str:
+        """What a question is about. The question itself says how that looks, so the bare noun will do."""
+        return f'{self._rule(REGION, 0, item)} ".the(" NOUN ")"'
+
+    def _says(self, cues: Collection[str]) -> bool:
+        return any(word in cues for word in self._question.vocabulary)
+
+    def _forms(self, kind: Type, depth: int, item: bool) -> Iterator[str | None]:
+        if kind == REGION:
+            together = self._question.together
+            pictures = [f"images[{position}]" for position in range(min(together, 4))] if together else ["image"]
+            yield _either(["r"] * item + pictures)
+        if kind == _REGIONS and self._question.together:
+            yield '"images"'
+        if kind == FLOAT:
+            yield f'{self._rule(REGION, depth - 1, item)} "." ( {_either(_MEASURES)} )'
+        if depth:
+            for name in self._operations:
+                if signatures(name)[0].result == kind:
+                    yield self._call(name, depth - 1, item)
+            yield from self._compounds(kind, depth - 1, item)
+
+    def _compounds(self, kind: Type, depth: int, item: bool) -> Iterator[str]:
+        regions, count, measure, text = (self._rule(part, depth, item) for part in (_REGIONS, INT, FLOAT, STR))
+        loops = None if item else regions
+        if kind == BOOL:
+            order = f'( {_either(f" {sign} " for sign in ("==", "!=", "<", ">", "<=", ">="))} )'
+            yield f"{count} {order} ( NUMBER | {count} )"
+            if self._compares:
+                yield f"{measure} {order} ( NUMBER | {measure} )"
+            yield f'{text} (" == " | " != ") {text}'
+            if "Region.read" in self._operations:
+                yield f'TEXT " in " {self._rule(REGION, depth, item)} ".read().lower()"'
+            yield f'("any(" | "all(") {loops and self._test(depth, True)} " for r in " {loops} ")"'
+        elif kind == INT:
+            yield f'"len(" {regions} ")"'
+            yield f'"round(number(" {self._rule(REGION, 0, item)} ".ask(question)))"'
+            yield f'"sum(" {loops and self._rule(INT, depth, True)} " for r in " {loops} ")"'
+            yield f'{self._rule(INT, min(depth, 1), item)} (" + " | " - ") {count}'
+        elif kind == REGION and self._is_extreme:
+            yield f'("min(" | "max(") {loops} ", key=lambda r: " {loops and self._rule(FLOAT, 1, True)} ")"'
+        elif kind == _REGIONS:
+            yield f'"[r for r in " {loops} " if " {loops and self._test(depth, True)} "]"'
+        elif kind == _TEXTS:
+            yield f'"[" {loops and self._rule(STR, depth, True)} " for r in " {loops} "]"'
+
+    def _call(self, name: str, depth: int, item: bool) -> str:
+        signature, (owner, _, short) = signatures(name)[0], name.rpartition(".")
+        whole = self._rule(REGION, 0, item)
+        receivers = {"": "", "Region": f'{self._rule(REGION, depth, item)} "."', "Image": f'{whole} "."'}
+        if "relations" in signature.text:
+            receivers[owner] = f'{whole} "."'
+        if owner == "Image" and (edited := self._rule(IMAGE, depth, item)):
+            receivers[owner] = f'( {whole} | {edited} ) "."'
+        if signature.is_property:
+            return f"{receivers[owner]} {quoted(short)}"
+        arguments = []
+        for parameter in signature.positional:
+            argument = self._argument(name, parameter, depth, item)
+            lead = ", " * bool(arguments) + f"{parameter.name}=" * (not parameter.required)
+            argument = f"{quoted(lead)} {argument}" if lead else f"{argument}"
+            arguments.append(argument if parameter.required else f"( {argument} )?")
+        if self._relations and "relations" in signature.text and (other := self._rule(REGION, depth, item)):
+            arguments.append(f'(", " ( {_either(f"{relation}=" for relation in self._relations)} ) {other} )?')
+        return f'{receivers[owner]} {quoted(short + "(")} {" ".join(arguments)} ")"'
+
+    def _argument(self, operation: str, parameter: Parameter, depth: int, item: bool) -> str | None:
+        if parameter.name == "about":
+            return self._subject(item)
+        if choices := specs.operations()[operation].choices.get(parameter.name):
+            return f"( {_either(map(quoted, choices))} )"
+        forms: list[str | None] = []
+        for kind in parameter.options:
+            if kind == STR:
+                forms += self._texts(operation, parameter.name, depth, item)
+            elif kind == _TEXTS:
+                forms += ['"[" TEXT (", " TEXT){1,5} "]"', self._rule(_TEXTS, depth, item)]
+            else:
+                forms += [self._rule(kind, depth, item), "NUMBER" if kind == types.FLOAT else None]
+                forms += ['/[0-9]{1,4}/' if kind == INT else '"True" | "False"' if kind == BOOL else None]
+        return f"( {' | '.join(filter(None, forms))} )" if any(forms) else None
+
+    def _texts(self, operation: str, parameter: str, depth: int, item: bool) -> list[str | None]:
+        if parameter == "name":
+            return ["NAME"]
+        if parameter == "property":
+            return ["PHRASE"]
+        if operation == "number":
+            return [self._rule(STR, depth, item)]
+        if operation == "know":
+            return list(map(quoted, _lookups(self._question)))
+        return ['"question"', "TEXT"] if parameter in ("question", "description") else ["TEXT"]
+
+
+def decoding_grammar(question: Question, operations: Collection[str]) -> str:
+    return _Grammar(question, operations).text()

@@ -1,0 +1,68 @@
+"""A question, with what can be read off it before any model is asked."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from vpl import specs, words
+from vpl.errors import SetupError
+from vpl.expectation import Expectation, expect
+
+MAX_QUESTION_CHARACTERS = 1000
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    together: int = 0
+    """The number of pictures, if it is about all of them at once."""
+    remarks: str = ""
+    """What the user has said of earlier programs. It may name other objects, and ask for another kind of answer."""
+
+    @classmethod
+    def asked(cls, text: str, together: int = 0) -> "Question":
+        if not text.strip():
+            raise SetupError("the question is empty")
+        if len(text) > MAX_QUESTION_CHARACTERS:
+            raise SetupError(f"the question is longer than the limit of {MAX_QUESTION_CHARACTERS:,} characters")
+        if any("\ud800" <= char <= "\udfff" for char in text):
+            raise SetupError("the question is not valid Unicode text. Check the terminal's encoding")
+        return cls(" ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split()), together)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words.split(self.text)
+
+    @cached_property
+    def expected(self) -> Expectation:
+        expected = expect(self.text, bool(self.together))
+        return Expectation("anything", (), expected.options) if self.remarks else expected
+
+    @cached_property
+    def vocabulary(self) -> list[str]:
+        return [*self.words, ",", *words.split(self.remarks)] if self.remarks else self.words
+
+    @cached_property
+    def form(self) -> list[str]:
+        """The words with what the question is about taken out: "is the thing doing and big"."""
+        shown, form = specs.words().telling_words, []
+        for index, (word, is_content) in enumerate(zip(self.words, words.content(self.words), strict=True)):
+            if words.number(word) is not None and word != "one":
+                word = "two"
+            elif is_content and words.singular(word) in shown:
+                word = shown[words.singular(word)]
+            elif is_content and (index or word not in specs.words().editing):
+                word = "big" if words.is_adjective(word) else "moving" if words.is_participle(word) else "thing"
+            if form[-1:] != [word]:
+                form.append(word)
+        return form
+
+    @cached_property
+    def steps(self) -> list[str]:
+        """The question as things to find, in the order in which they depend on each other, and what to do then."""
+        phrases = [" ".join(self.words[phrase.start : phrase.stop]) for phrase in words.noun_phrases(self.words)]
+        phrases = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self.expected.options]
+        found = [f"Find the {phrase}" for phrase in reversed(phrases[:4])]
+        relations = sorted(words.relations_named(self.words) - {"inside", "on"})
+        placed = [f"Test the relation {' or '.join(relations)}"] if relations else []
+        return [*found, *placed, specs.prompts().last_steps[self.expected.kind]]

@@ -1,0 +1,1 @@
+"""Converts ViperGPT and VisProg programs to vpl. They are only ever parsed, never executed."""

@@ -1,0 +1,171 @@
+"""Building and reading Python syntax trees. vpl is written as Python is, so the importers build those."""
+
+import ast
+import copy
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+Node = TypeVar("Node", bound=ast.AST)
+Block = list[ast.stmt]
+
+
+class Refusal(Exception):
+    """The program cannot be converted faithfully."""
+
+    def __init__(self, node: ast.AST | int, message: str, hint: str = "", code: str = "unsupported") -> None:
+        self.line = node if isinstance(node, int) else getattr(node, "lineno", 0)
+        self.message, self.hint, self.code = message, hint or "rewrite this part by hand", code
+
+
+class _Substitution(ast.NodeTransformer):
+    def __init__(self, values: Mapping[str, ast.expr]) -> None:
+        self._values = values
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self._values.get(node.id, node) if isinstance(node.ctx, ast.Load) else node
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        """Copies only the path to what changes, and leaves alone the names that the node binds for itself."""
+        own = _bound_by(node)
+        if own & self._values.keys():
+            inner = _Substitution({name: value for name, value in self._values.items() if name not in own})
+            changed = inner.generic_visit(node)
+            if isinstance(changed, ast.ListComp | ast.GeneratorExp) and isinstance(node, ast.ListComp | ast.GeneratorExp):
+                changed.generators[0].iter = self.visit(node.generators[0].iter)
+            return changed
+        for name, value in self._values.items() if own else ():
+            if own & loads(value) and name in loads(node):
+                raise Refusal(node, f"`{min(own & loads(value))}` names two things here", "rename one of them")
+        changed = copy.copy(node)
+        for field, value in ast.iter_fields(node):
+            if isinstance(value, list):
+                setattr(changed, field, [self.visit(item) if isinstance(item, ast.AST) else item for item in value])
+            elif isinstance(value, ast.AST):
+                setattr(changed, field, self.visit(value))
+        return changed
+
+
+def _bound_by(node: ast.AST) -> set[str]:
+    if isinstance(node, ast.Lambda):
+        return {argument.arg for argument in node.args.args}
+    if isinstance(node, ast.ListComp | ast.GeneratorExp):
+        return {name.id for clause in node.generators for name in ast.walk(clause.target) if isinstance(name, ast.Name)}
+    return set()
+
+
+def substitute(node: Node, values: Mapping[str, ast.expr]) -> Node:
+    """A copy with the values in place of the names."""
+    result: Node = _Substitution(values).visit(node)
+    return result
+
+
+@lru_cache(maxsize=512)
+def _template(text: str) -> ast.expr:
+    return ast.parse(text, mode="eval").body
+
+
+def build(template: str, *parts: ast.expr | str) -> ast.expr:
+    """The expression with the parts in place of `_0`, `_1` and so on. A part given as text is a name."""
+    values = {f"_{position}": name(part) if isinstance(part, str) else part for position, part in enumerate(parts)}
+    tree = substitute(_template(template), {})
+    for node in ast.walk(tree):
+        for field, value in ast.iter_fields(node):
+            if isinstance(value, list):
+                value[:] = [values.get(item.id, item) if isinstance(item, ast.Name) else item for item in value]
+            elif isinstance(value, ast.Name):
+                setattr(node, field, values.get(value.id, value))
+    return values.get(tree.id, tree) if isinstance(tree, ast.Name) else tree
+
+
+def name(text: str) -> ast.Name:
+    return ast.Name(text, ast.Load())
+
+
+def assign(target: str, value: ast.expr, place: ast.AST) -> ast.Assign:
+    return ast.Assign([ast.Name(target, ast.Store())], value, lineno=getattr(place, "lineno", 0))
+
+
+def assigned(statement: ast.stmt) -> str | None:
+    match statement:
+        case ast.Assign(targets=[ast.Name(id=target)]):
+            return target
+    return None
+
+
+def clause(target: str, items: ast.expr, tests: Iterable[ast.expr] = ()) -> ast.comprehension:
+    return ast.comprehension(ast.Name(target, ast.Store()), items, list(tests), 0)
+
+
+def function(parameter: str, body: ast.expr) -> ast.Lambda:
+    return ast.Lambda(ast.arguments([], [ast.arg(parameter)], None, [], [], None, []), body)
+
+
+def loads(node: ast.AST) -> set[str]:
+    """The names that the node reads from outside itself, the names of functions aside."""
+    if isinstance(node, ast.Name):
+        return {node.id} if isinstance(node.ctx, ast.Load) else set()
+    parts = [part for part in ast.iter_child_nodes(node) if not (isinstance(node, ast.Call) and part is node.func and isinstance(part, ast.Name))]
+    found = set[str]().union(*map(loads, parts)) - _bound_by(node)
+    return found | loads(node.generators[0].iter) if isinstance(node, ast.ListComp | ast.GeneratorExp) else found
+
+
+def same(a: ast.AST, b: ast.AST) -> bool:
+    return ast.dump(a) == ast.dump(b)
+
+
+def is_constant(node: ast.AST | None, value: object) -> bool:
+    return isinstance(node, ast.Constant) and type(node.value) is type(value) and node.value == value
+
+
+def negated(test: ast.expr) -> ast.expr:
+    opposites: dict[type, type[ast.cmpop]] = {ast.Eq: ast.NotEq, ast.NotEq: ast.Eq, ast.In: ast.NotIn, ast.NotIn: ast.In}
+    match test:
+        case ast.UnaryOp(op=ast.Not(), operand=inner):
+            return inner
+        case ast.Compare(ops=[operator]) if type(operator) in opposites:
+            return ast.Compare(test.left, [opposites[type(operator)]()], test.comparators)
+    return ast.UnaryOp(ast.Not(), test)
+
+
+def conjunction(tests: list[ast.expr]) -> ast.expr:
+    return ast.BoolOp(ast.And(), tests) if tests[1:] else tests[0] if tests else ast.Constant(True)
+
+
+def reads_first(block: Block, variable: str) -> bool | None:
+    """True if the block may read the name before binding it, False if it never does, and None if it may do neither."""
+    for statement in block:
+        match statement:
+            case ast.If(test=test):
+                verdicts = {reads_first(statement.body, variable), reads_first(statement.orelse, variable)}
+                if variable in loads(test) or True in verdicts:
+                    return True
+                if verdicts == {False}:
+                    return False
+            case ast.For(target=ast.Name(id=target)):
+                if variable in loads(statement.iter) or (target != variable and reads_first(statement.body, variable)):
+                    return True
+            case _ if variable in loads(statement):
+                return True
+            case _ if isinstance(statement, ast.Return) or assigned(statement) == variable:
+                return False
+    return None
+
+
+def always_returns(block: Block) -> bool:
+    return any(
+        isinstance(one, ast.Return) or (isinstance(one, ast.If) and always_returns(one.body) and always_returns(one.orelse))
+        for one in block
+    )
+
+
+class Names:
+    """Gives names that the program does not use."""
+
+    def __init__(self, block: Block) -> None:
+        self._taken = {node.id for statement in block for node in ast.walk(statement) if isinstance(node, ast.Name)}
+
+    def fresh(self, wanted: str) -> str:
+        found = next(text for text in (wanted, *(f"{wanted}{number}" for number in range(2, 10_000))) if text not in self._taken)
+        self._taken.add(found)
+        return found

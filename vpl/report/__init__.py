@@ -1,0 +1,1 @@
+"""One self-contained HTML page that shows why a program answered as it did."""
