@@ -7,7 +7,7 @@ from functools import lru_cache
 from vpl import specs
 from vpl.runtime.values import Failure
 from vpl.specs import Role
-from vpl.words import is_adjective, singular, split
+from vpl.words import is_adjective, singular, spellings, split
 
 MAX_NAME_CHARACTERS = 200
 _JOINERS = ("and", "or", ",", "&", "+", "/")
@@ -126,5 +126,4 @@ def is_noun(words: list[str], labels: frozenset[str]) -> bool:
 def _known(words: list[str], nouns: dict[str, Meaning]) -> Meaning | None:
     if not words:
         return None
-    spellings = (" ".join([*words[:-1], last]) for last in (words[-1], singular(words[-1]), words[-1].removesuffix("s")))
-    return next((nouns[noun] for noun in spellings if noun in nouns), None)
+    return next((nouns[noun] for noun in spellings(words) if noun in nouns), None)

@@ -91,6 +91,7 @@ class _Planner:
         if spec is None or spec.role is None:
             return set()
         roles = self._plan.roles[node] = self._finders(node) if spec.role == "detect" else {spec.role}
+        roles |= {"detect"} if node.operation == "Region.who" else set()
         return roles
 
     def _finders(self, node: core.Apply) -> set[Role]:

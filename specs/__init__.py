@@ -88,6 +88,7 @@ class Names(Spec, frozen=True):
     adjectives: frozenset[str]
     prepositions: frozenset[str]
     extremes: dict[str, Extreme]
+    places: dict[str, Extreme]
     not_names: frozenset[str]
 
 

@@ -1,6 +1,6 @@
 # Written by `vpl compress`.
 format: 1
-specs: ec07fc30201c
+specs: 6280289fd710
 llm: ''
 definitions:
   Region.find: every object of that name
@@ -12,6 +12,7 @@ definitions:
   Region.looks: whether it has a color, material or state
   Region.choose: the option that describes it best
   Region.pick: answers a question with one of the options
+  Region.who: answers with man, woman, boy or girl
   Region.caption: a few words on what it shows
   Region.read: the text written on it
   Region.depth: how far away it is
@@ -101,6 +102,7 @@ types:
     - Region.exists
     - Region.ask
     - Region.check
+    - Region.who
     - Region.left_of
     - Region.right_of
     - Region.above
@@ -110,7 +112,7 @@ types:
     - question: What is the sailor holding?
       program: return image.ask(question)
     - question: Who is steering the canoe?
-      program: return image.ask(question)
+      program: return image.who(question)
     - question: Is the kettle to the right of the jug?
       program: return image.the("kettle").right_of(image.the("jug"))
     - question: Are there any swans to the left of the pier?
@@ -135,13 +137,14 @@ types:
     - Region.ask
     - Region.choose
     - Region.pick
+    - Region.who
     snippets:
     - question: What kind of animal is shown?
       program: return image.ask(question)
     - question: Which vehicle is rusty?
       program: return image.ask(question)
     - question: Who is kneeling?
-      program: return image.ask(question)
+      program: return image.who(question)
     - question: Which animal is it, a goose or a swan?
       program: return image.pick(question, options)
     - question: What is the wooden piece of furniture called?

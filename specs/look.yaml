@@ -48,6 +48,15 @@ operations:
     examples: ['return image.pick("Is the door open or closed?", ["open", "closed"])']
     question_types: [attr, cat, global]
     role: answer
+  Region.who:
+    signatures: ["who(question: str) -> str"]
+    short: answers with man, woman, boy or girl
+    long: >-
+      The likeliest of those four, which is a guess from appearance. If the picture has no person, or the answerer
+      names an animal or a thing, it gives what `ask` does.
+    examples: ['return image.who("Who is holding the umbrella?")']
+    question_types: [rel, cat]
+    role: answer
   Region.caption:
     signatures: ["caption() -> str"]
     short: a few words on what it shows
@@ -81,7 +90,8 @@ operations:
     signatures: ["best(regions: list[Region], description: str) -> Region"]
     short: the region that fits the description best
     long: >-
-      It always picks one, however poor the fit. With no regions, the run ends as `not_found`.
+      The matcher judges each by its looks. Words of place such as "left", "middle" and "front" are judged by the boxes,
+      and of near equals the larger wins. It always picks one, however poor the fit. With no regions, the run ends as `not_found`.
     examples: ['return best(image.find("person"), "a person in a blue coat")']
     question_types: [grounding]
     known_as: [best_image_match, SELECT]

@@ -130,6 +130,24 @@ extremes:
   tallest: {measure: height, greatest: true}
   widest: {measure: width, greatest: true}
 
+# In a description for `best`, these too say which of several objects is meant.
+places:
+  middle: &middle {measure: offset, greatest: false}
+  center: *middle
+  centre: *middle
+  upper: *top
+  lower: *bottom
+  front: &front {measure: nearness, greatest: true}
+  foreground: *front
+  closest: *front
+  nearest: *front
+  closer: *front
+  back: &back {measure: nearness, greatest: false}
+  background: *back
+  rear: *back
+  furthest: *back
+  farthest: *back
+
 # Before a noun, these count, rank or deny it. A locator would ignore them, and find the bare noun.
 not_names:
   ["no", not, non, other, another, first, second, third, fourth, last, middle, closest, nearest, farthest, furthest,

@@ -116,7 +116,7 @@ types:
     answers: [yes or no, option, text]
     examples:
       What is the sailor holding?: return image.ask(question)
-      Who is steering the canoe?: return image.ask(question)
+      Who is steering the canoe?: return image.who(question)
       Is the kettle to the right of the jug?: return image.the("kettle").right_of(image.the("jug"))
       Are there any swans to the left of the pier?: return image.exists("swan", left_of=image.the("pier"))
       Is the rake left or right of the barrel?: return "left" if image.the("rake").left_of(image.the("barrel")) else "right"
@@ -144,16 +144,18 @@ types:
       Is the clown holding a trumpet or a drum?: return image.pick(question, options)
       What kind of animal is to the left of the trough?: return image.ask(question)
       What is the juggler standing on?: return image.ask(question)
-      Who is wearing the apron?: return image.ask(question)
+      Who is wearing the apron?: return image.who(question)
+      Who is in front of the lighthouse?: return image.who(question)
+      Who is the sailor talking to?: return image.who(question)
+      Who is wearing galoshes?: return image.who(question)
+      What is in front of the barn?: return image.ask(question)
+      What is the tractor in front of?: return image.ask(question)
       Which piece of furniture is the violin lying on?: return image.ask(question)
       The hammock is hanging from what?: return image.ask(question)
     questions:
       - What is on the sled?
-      - What is the tractor in front of?
       - What's inside the crate?
       - What is the cook wearing?
-      - Who is the sailor talking to?
-      - Who is in front of the lighthouse?
       - What is pulled by the tractor?
       - What is the vehicle to the right of the barn called?
       - What is the name of the animal that the farmer is leading?
@@ -188,7 +190,7 @@ types:
     examples:
       What kind of animal is shown?: return image.ask(question)
       Which vehicle is rusty?: return image.ask(question)
-      Who is kneeling?: return image.ask(question)
+      Who is kneeling?: return image.who(question)
       Which animal is it, a goose or a swan?: return image.pick(question, options)
       What is the wooden piece of furniture called?: return image.ask(question)
       What breed is the dog?: return image.ask(question, about=image.the("dog"))

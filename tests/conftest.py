@@ -2,7 +2,10 @@ import gc
 import os
 from pathlib import Path
 
+import huggingface_hub
 import pytest
+from scenes import Words
+from vpl.runtime.models.registry import OnnxModels
 from hypothesis import HealthCheck, settings
 
 from vpl import specs
@@ -21,6 +24,10 @@ PHOTOS = ROOT / "examples" / "photos"
 EXPORTS = cache_folder() / "models"
 
 
+def unreachable(*_, **__):
+    raise OSError
+
+
 @pytest.fixture(autouse=True)
 def isolated(request, monkeypatch, tmp_path_factory):
     for name in list(os.environ):
@@ -33,6 +40,9 @@ def isolated(request, monkeypatch, tmp_path_factory):
         EXPORTS.mkdir(parents=True, exist_ok=True)
         (cache / "models").symlink_to(EXPORTS)
         gc.collect()  # Frees the last test's models.
+    elif not request.node.get_closest_marker("architectures"):
+        monkeypatch.setattr(OnnxModels, "embedder", Words())
+        monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", unreachable)
     bundled = set(specs.operations())
     yield
     for name in set(specs.operations()) - bundled:

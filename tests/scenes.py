@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 import vpl
 from vpl import specs
+from vpl.chat import Reply
 from vpl.runtime.models.device import CPU
 from vpl.runtime.roles import PLAYERS
 from vpl.runtime.scheduler import Kernel, call, once
@@ -27,8 +28,32 @@ def picture(shade=0):
     return Image.new("RGB", (200, 100), (shade, 0, 0))
 
 
+class Words:
+    """An embedder that knows only which words a text has."""
+
+    name = "words"
+
+    def embed(self, texts):
+        vectors = np.zeros((len(texts), 256), np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            vector[[zlib.crc32(word.encode()) % 256 for word in text.lower().split() or [""]]] = 1
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+class Scripted:
+    """An LLM that gives these replies in turn."""
+
+    def __init__(self, *texts, name="scripted"):
+        self.texts, self.prompts, self.name = list(texts), [], name
+
+    def reply(self, messages):
+        self.prompts.append(list(messages))
+        return Reply(self.texts.pop(0), 10, 2)
+
+
 class Scene:
     labels = frozenset(specs.lineups().default["detect"].labels)
+    sureness = 1.5
 
     def __init__(self, objects=STREET, says=None, batch=1):
         """`says(region, text)` is the right answer or description. By default it is arbitrary, but always the same."""
@@ -90,7 +115,7 @@ class Scene:
 
     def _ratings(self, region, question, options):
         if self.says:
-            return [float(option.endswith(self.says(region, question))) for option in options]
+            return [self.sureness * option.endswith(self.says(region, question)) for option in options]
         return [zlib.crc32(repr((region.box, question, option)).encode()) % 1000 for option in options]
 
     def match(self, region, texts):

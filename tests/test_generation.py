@@ -4,11 +4,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from conftest import PHOTOS
-from scenes import Scene
+from conftest import ROOT
+from scenes import Scene, Scripted
 
 import vpl
-from vpl.chat import Reply
+from vpl import specs
+from vpl.expectation import expect
+from vpl.generate.compress import compress
+from vpl.generate.question import Question
+from vpl.generate.verify import verify
 from vpl.importing.extract import extract_program
 
 PROGRAM = 'n = image.count("cat")\nif n > 1:\n    return True\nreturn False\n'
@@ -40,30 +44,20 @@ def test_inline_code_is_found():
     )
 
 
-class Scripted:
-    name = "scripted"
-
-    def __init__(self, *texts):
-        self.texts, self.prompts = list(texts), []
-
-    def reply(self, messages):
-        self.prompts.append(list(messages))
-        return Reply(self.texts.pop(0), 10, 2)
-
-
 @pytest.mark.parametrize(
     ("faulty", "feedback"),
     [
-        ('return image.cuont("cat")', "did you mean `count`"),
-        ('return image.count("two cats")', "not the name of an object"),
-        ('return images[0].count("cat")', "about one picture"),
+        ('return image.tally("cat") > 1', "no method `tally`"),
+        ('return image.count("cat")', "the question asks for a bool"),
+        ('return image.exists("two cats")', "not the name of an object"),
+        ('return images[0].exists("cat")', "about one picture"),
     ],
 )
 def test_diagnostics_go_back_for_a_repair(faulty, feedback):
     llm = Scripted(faulty, PROGRAM)
     draft = Scene().session(llm=llm).write("Are there several cats?")
     assert feedback in llm.prompts[1][-1].content
-    assert draft.program.source.text == "# Are there several cats?\n" + PROGRAM
+    assert draft.program.source.text == "# Are there several cats?\n# 1. Find the cats\n# 2. Decide yes or no\n" + PROGRAM
     assert draft.to_json()["usage"] == {"llm_calls": 2, "prompt_tokens": 20, "completion_tokens": 4}
 
 
@@ -81,110 +75,114 @@ def test_a_key_in_the_environment_selects_no_provider(monkeypatch):
     assert vpl.Session().llm.name == "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 
-def completion(provider, text, ending="done"):
-    if provider == "openai":
-        message = {"role": "assistant", "content": text, "refusal": "No." if ending == "refused" else None}
-        choice = {"index": 0, "message": message, "finish_reason": "length" if ending == "cut off" else "stop"}
-        return {"choices": [choice], "usage": {"prompt_tokens": 7, "completion_tokens": 3}}
-    blocks = [
-        {"type": "thinking", "thinking": "return 0", "signature": ""},
-        *([{"type": "text", "text": text}] if text else []),
-    ]
-    reason = {"done": "end_turn", "cut off": "max_tokens", "refused": "refusal"}[ending]
-    return {
-        "type": "message",
-        "role": "assistant",
-        "content": blocks,
-        "stop_reason": reason,
-        "usage": {"input_tokens": 7, "output_tokens": 3},
-    }
-
-
-@pytest.fixture
-def server():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            served.requests.append((self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
-            self.send_response(served.status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("retry-after-ms", "1")
-            self.end_headers()
-            self.wfile.write(json.dumps(served.body).encode())
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as served:
-        served.requests, served.status, served.url = [], 200, f"http://127.0.0.1:{served.server_port}"
-        threading.Thread(target=served.serve_forever, args=(0.01,), daemon=True).start()
-        yield served
-        served.shutdown()
-
-
-@pytest.fixture(params=["openai", "anthropic"])
-def provider(request):
-    return request.param
-
-
-@pytest.fixture
-def ask(cli, server, provider, monkeypatch):
-    monkeypatch.setenv(f"{provider.upper()}_API_KEY", KEY)
-    return lambda *more: cli("ask", "Is it\nwide?", *more, "--llm", f"{provider}:some-model", "--base-url", server.url)
-
-
-def test_ask_compiles_once_for_all_pictures_and_sends_none_of_them(ask, cli, server, provider):
-    server.body = completion(provider, "```python\nreturn image.width > 500\n```")
-    code, out, err = ask(PHOTOS / "cat.jpg", PHOTOS / "coffee.jpg", "--json", "--save", "wide.vpl")
-    rows = [json.loads(line) for line in out.splitlines()]
-    assert (code, [row["answer"] for row in rows]) == (0, [False, True])
-    assert rows[0]["usage"] == {"llm_calls": 1, "prompt_tokens": 7, "completion_tokens": 3}
-    assert (rows[0]["source"], rows[0]["rounds"]) == ("llm", 1)
-    assert Path("wide.vpl").read_text() == rows[0]["program"] == "# Is it wide?\nreturn image.width > 500\n"
-    assert "return image.width > 500" in err
-    [(path, request)] = server.requests
-    assert path == {"openai": "/chat/completions", "anthropic": "/v1/messages"}[provider]
-    assert "cat.jpg" not in str(request)
-    assert len(str(request)) < 4000
-    assert cli("run", "wide.vpl", PHOTOS / "coffee.jpg")[1] == "yes\n"
-
-
-def test_a_saved_question_can_be_resumed_by_ask_and_by_run(ask, cli, server, provider):
-    server.body = completion(provider, "return image.width")
-    files = "--save", "p.vpl", "-o", "rows.jsonl"
-    assert ask(PHOTOS / "cat.jpg", *files)[0] == ask(PHOTOS / "coffee.jpg", *files, "--resume")[0] == 0
-    assert cli("run", "p.vpl", PHOTOS, "-o", "rows.jsonl", "--resume")[0] == 0
-    assert len(Path("rows.jsonl").read_text().splitlines()) == 5
-
-
-def test_together_asks_one_question_about_all(ask, server, provider):
-    server.body = completion(provider, "return len(images)")
-    assert ask(PHOTOS, "--together")[:2] == (0, "5\n")
+@pytest.mark.parametrize(
+    ("question", "kind", "options"),
+    [
+        ("Could you tell me whether the gate is shut?", "yes or no", ()),
+        ("Is there a rake or a hoe?", "yes or no", ()),
+        ("Are there two or more goats?", "yes or no", ()),
+        ("In this photo, is the gate shut or not?", "yes or no", ()),
+        ("Is the garden gate light blue or green?", "option", ("light blue", "green")),
+        ("Is the goat to the left of the barn or to its right?", "option", ("left", "right")),
+        ("Is this a polar bear, a seal or a walrus?", "option", ("polar bear", "seal", "walrus")),
+        ("Which is taller: the mast or the crane?", "option", ("mast", "crane")),
+        ("Can you count the goats?", "number", ()),
+        ("Please show me the tallest mast", "region", ()),
+        ("goat with a bell", "region", ()),
+        ("Blur the number plates", "picture", ()),
+        ("Why is the gate shut?", "text", ()),
+        ("How many goats and how many sheep?", "anything", ()),
+        ("\u732b\u306f\u3044\u307e\u3059\u304b", "anything", ()),
+    ],
+)
+def test_the_expected_answer(question, kind, options):
+    assert (expect(question).kind, expect(question).options) == (kind, options)
 
 
 @pytest.mark.parametrize(
-    ("status", "words", "tries"),
-    [(401, "key was refused", 1), (404, "no such model", 1), (429, "rate limit", 3), (200, "not a chat reply", 1)],
+    ("question", "reply", "mended"),
+    [
+        ("Is it wet?", 'image.simple_query(question)', 'return image.check("Is it wet?")'),
+        ("Is it wet?", 'return "yes" if image.looks("wet") else "no"', 'return image.looks("wet")'),
+        ('Is "it" wet or dry?', "return image.pick(question, options)", 'return image.pick("Is \\"it\\" wet or dry?", ["wet", "dry"])'),
+        ("How many cats?", 'n = 0\nfor c in image.find("cat"):\n    n += 1\nreturn n', 'n = len(image.find("cat"))\nreturn n'),
+    ],
 )
-def test_a_failed_request_gives_one_message_without_the_key(ask, server, status, words, tries):
-    server.status, server.body = status, {"error": {"message": f"No luck with {KEY}"}}
-    code, out, err = ask(PHOTOS / "cat.jpg")
-    assert (code, out, err.count("error:"), len(server.requests)) == (2, "", 1, tries)
-    assert words in err
-    assert KEY not in err
+def test_what_can_be_mended_for_free_costs_no_second_call(question, reply, mended):
+    assert Scene().session(llm=Scripted(reply)).write(question).program.source.text.endswith(f"\n{mended}\n")
 
 
 @pytest.mark.parametrize(
-    ("text", "ending", "words"),
-    [(None, "refused", "refused"), ("return 1", "cut off", "cut off"), (None, "done", "empty")],
+    ("question", "together", "reply", "words"),
+    [
+        ("Is the cat wet or dry?", 0, "return image.ask(question)", "names its possible answers"),
+        ("Is the cat wet or dry?", 0, 'return "yes" if image.exists("cat") else "dry"', "names its possible answers"),
+        ("Do both show a cat?", 2, 'return images[0].exists("cat")', "looks at only one"),
+        ("What does this animal eat?", 0, "return know(image.read())", "needs --share-text"),
+    ],
 )
-def test_an_unusable_reply_gives_one_message(ask, server, provider, text, ending, words):
-    server.body = completion(provider, text, ending)
-    code, out, err = ask(PHOTOS / "cat.jpg")
-    assert (code, out, err.count("error:"), len(server.requests)) == (1, "", 1, 1)
-    assert words in err
+def test_a_program_that_does_not_suit_its_question_is_refused(question, together, reply, words):
+    with pytest.raises(vpl.WritingError, match=words):
+        Scene().session(llm=Scripted(reply, reply)).write(question, together=together)
 
 
-def test_a_missing_key_is_named(cli, provider):
-    code, _, err = cli("ask", "Why?", PHOTOS, "--llm", f"{provider}:some-model")
-    assert code == 2
-    assert f"set {provider.upper()}_API_KEY" in err
+def prompt(question, scene=None, **method):
+    return (scene or Scene()).session(llm=Scripted(), method=vpl.Method(**method)).prompt(question)
+
+
+def test_each_type_has_only_its_operations_and_masked_examples():
+    counting, editing = prompt("How many goats are there?"), prompt("Blur the goats.")
+    assert ("r.count(" in counting, "blur" in counting, "image.blur(" in editing) == (True, False, True)
+    assert counting.count("return image.count(<pad>") == 2
+    assert len(counting) < 1800 < len(prompt("Why?", prompt="simple")) < len(prompt("Why?", prompt="full")) / 2
+
+
+def test_an_operation_with_no_model_is_left_out_of_the_prompt():
+    scene, question = Scene(), "Is the goat closer to the camera than the gate?"
+    assert "depth" in prompt(question, scene)
+    scene.offers = lambda role: role != "depth"
+    assert not any(word in prompt(question, scene, prompt=style) for word in ("depth(", "in_front_of") for style in ("full", "adaptive"))
+
+
+def test_the_llm_can_classify_and_split_into_steps():
+    llm = Scripted("It is of the type Counting.", "Step 1: Find the cats\n2) Count them", 'return image.count("cat")')
+    draft = Scene().session(llm=llm, method=vpl.Method(classifier="llm", steps="llm")).write("How many cats?")
+    assert (draft.type, len(draft.replies)) == ("counting", 3)
+    assert "\n# 1. Find the cats\n# 2. Count them\n" in draft.program.source.text
+
+
+def test_a_users_own_type_and_operation_reach_the_prompt(tmp_path):
+    examples = {f"Is the {thing} out of focus?": f'return image.the("{thing}").sharpness() < 5' for thing in ("bee", "fox", "owl")}
+    (tmp_path / "types.yaml").write_text(json.dumps({"types": {"focus": {"definition": "sharpness", "examples": examples}}}))
+    settings = vpl.Settings(types=[str(tmp_path / "types.yaml")], operations=[str(ROOT / "examples/own/quality.yaml")])
+    session = Scene().session(llm=Scripted('return image.the("cat").sharpness() < 5'), settings=settings)
+    assert "r.sharpness() -> float" in session.prompt("Is the cat out of focus?")
+    assert session.write("Is the cat out of focus?").type == "focus"
+
+
+def test_the_bundled_prompts_are_current_and_every_example_is_sound(cli):
+    """`vpl compress --no-llm -o specs/compressed.yaml --overwrite` writes them anew."""
+    assert cli("compress", "--no-llm")[1] == (ROOT / "specs" / "compressed.yaml").read_text()
+    for spec in specs.question_types().values():
+        for question, program in spec.examples.items():
+            verdict = verify(program, Question(question, 2 * spec.together))
+            assert (verdict.faults, verdict.doubts) == ([], []), question
+
+
+def test_the_compiler_has_the_last_word_on_what_an_llm_compresses():
+    definitions = "r.count(name) -> int # the number\nr.the(name, index) -> Region # wrong\nr.fly() -> int # invented"
+    snippets = 'Question: How many oxen?\nreturn image.tally("ox")\nQuestion: How many elk?\nreturn elk'
+    llm = Scripted(definitions, snippets, 'return image.count("oxen")', "return moose")
+    made = compress({"counting": specs.question_types()["counting"]}, llm)
+    assert (made.definitions["Region.count"], made.definitions["Region.the"]) == ("the number", "the best match")
+    assert made.types["counting"].snippets[0] == specs.Example("How many oxen?", 'return image.count("oxen")')
+    assert "elk" not in str(made)
+
+
+def test_stale_prompts_are_noticed_and_not_used(tmp_path, caplog):
+    text = (ROOT / "specs" / "compressed.yaml").read_text().replace("kites can you see", "kites fly")
+    (tmp_path / "c.yaml").write_text(text)
+    assert "kites fly" in prompt("How many?", compressed=tmp_path / "c.yaml")
+    (tmp_path / "c.yaml").write_text(text.replace("\nspecs: ", "\nspecs: x"))
+    assert "kites fly" not in prompt("How many?", compressed=tmp_path / "c.yaml")
+    assert "made from other specs" in caplog.text

@@ -18,6 +18,7 @@ def reading(name):
         ("hot dogs", [("hot dog",)]),
         ("dining table", [("dining table",)]),
         ("wooden dining table", [("dining table", "wooden")]),
+        ("wine glasses", [("wine glass",)]),
         ("oranges", [("orange",)]),
         ("black and white cat", [("cat", "black and white")]),
         ("orange and white cat", [("cat", "orange and white")]),

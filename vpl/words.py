@@ -32,6 +32,16 @@ def singular(word: str) -> str:
     return re.sub(r"(?<=ss|sh|ch)es$|(?<=x)es$|s$", "", re.sub(r"ies$", "y", word))
 
 
+def spellings(noun: list[str]) -> list[str]:
+    """The noun as it stands, and each way in which it may be a plural: "wine glasses", "mousses"."""
+    last = noun[-1]
+    return [" ".join([*noun[:-1], form]) for form in (singular(last), last, last.removesuffix("s"), last.removesuffix("es"))]
+
+
+def on_record(noun: list[str]) -> str | None:
+    return next((form for form in spellings(noun) if form in nouns_on_record()), None)
+
+
 def is_adjective(word: str) -> bool:
     return word in specs.names().adjectives or bool(_ADJECTIVE.fullmatch(word))
 
@@ -67,7 +77,7 @@ def content(words: list[str]) -> list[bool]:
     for index, (first, second) in enumerate(pairwise(words)):
         if second == "can" and (first in specs.words().determiners or is_adjective(first)):
             marks[index + 1] = True
-        if f"{first} {singular(second)}" in nouns_on_record():
+        if on_record([first, second]):
             marks[index] = marks[index + 1] = True
     return marks
 
@@ -99,7 +109,7 @@ def noun_phrases(words: list[str]) -> list[range]:
 
 
 def _continues(noun: str, following: str) -> bool:
-    return f"{noun} {singular(following)}" in nouns_on_record() or singular(noun) == noun and not (is_adjective(following) or is_participle(following))
+    return bool(on_record([noun, following])) or singular(noun) == noun and not (is_adjective(following) or is_participle(following))
 
 
 def relations_named(words: list[str]) -> set[str]:

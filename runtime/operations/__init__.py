@@ -6,11 +6,12 @@ An operation that has a role in its spec is given the models as its first argume
 from collections.abc import Callable
 from typing import Any
 
-from vpl.runtime.operations import depth, edit, find, geometry, helpers, knowledge, look, relations
+from vpl.runtime.operations import depth, edit, find, geometry, helpers, knowledge, look, referring, relations
 
 IMPLEMENTATIONS: dict[str, Callable[..., Any]] = {
     **find.OPERATIONS,
     **look.OPERATIONS,
+    **referring.OPERATIONS,
     **relations.OPERATIONS,
     **geometry.OPERATIONS,
     **depth.OPERATIONS,

@@ -4,6 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+from vpl import specs
+from vpl.runtime.names import vocabulary
+from vpl.words import singular
 from vpl.runtime.roles import Models
 from vpl.runtime.scheduler import gather
 from vpl.runtime.values import NotFound, Region
@@ -11,7 +14,7 @@ from vpl.runtime.values import NotFound, Region
 T = TypeVar("T")
 
 
-def _winner(options: list[T], rate: Callable[[], list[float]], what: str) -> T:
+def winner(options: list[T], rate: Callable[[], list[float]], what: str) -> T:
     if not options:
         raise NotFound(f"there are no {what} to choose from")
     if len(options) == 1:
@@ -20,7 +23,7 @@ def _winner(options: list[T], rate: Callable[[], list[float]], what: str) -> T:
     return options[ratings.index(max(ratings))]
 
 
-def _as_caption(text: str) -> str:
+def as_caption(text: str) -> str:
     return f"a photo of {text}"
 
 
@@ -40,7 +43,7 @@ def ask(models: Models, region: Region, question: str, about: Region | None = No
 
 
 def pick(models: Models, region: Region, question: str, options: list[str], about: Region | None = None) -> str:
-    return _winner(options, lambda: _ratings(models, _views(region, about), question, options), "options")
+    return winner(options, lambda: _ratings(models, _views(region, about), question, options), "options")
 
 
 def belief(models: Models, region: Region, question: str, about: Region | None = None) -> float:
@@ -51,6 +54,15 @@ def belief(models: Models, region: Region, question: str, about: Region | None =
 
 def check(models: Models, region: Region, question: str, about: Region | None = None) -> bool:
     return belief(models, region, question, about) > 0
+
+
+def who(models: Models, region: Region, question: str) -> str:
+    """The answerer's own word for a person varies with the scene: "batter", "goalie", "family"."""
+    answer, kinds = ask(models, region, question), specs.names().kinds["person"].words
+    if not any(found.label == "person" for found in models.detector.detect(region.picture)):
+        return answer
+    meaning = vocabulary(models.labels).get(singular(answer.rpartition(" ")[2]))
+    return answer if meaning and "person" not in meaning.labels else pick(models, region, question, list(kinds))
 
 
 def looks(models: Models, region: Region, property: str) -> bool:
@@ -68,17 +80,9 @@ def read(models: Models, region: Region) -> str:
 
 
 def choose(models: Models, region: Region, options: list[str]) -> str:
-    return _winner(options, lambda: models.matcher.match(region, list(map(_as_caption, options))), "options")
-
-
-def best(models: Models, regions: list[Region], description: str) -> Region:
-    def rate(region: Region) -> float:
-        return models.matcher.match(region, [_as_caption(description)])[0]
-
-    return _winner(regions, lambda: gather(partial(rate, region) for region in regions), "regions")
+    return winner(options, lambda: models.matcher.match(region, list(map(as_caption, options))), "options")
 
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{f"Region.{method.__name__}": method for method in (ask, pick, check, looks, caption, read, choose)},
-    "best": best,
+    **{f"Region.{method.__name__}": method for method in (ask, pick, check, who, looks, caption, read, choose)},
 }

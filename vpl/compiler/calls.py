@@ -94,7 +94,7 @@ def _no_such_member(context: "Expressions", written: s.Attribute, owner: core.No
     kind, name = owner.type, written.name.text
     if isinstance(kind, ListOf) and name in _MUTATORS:
         context.fail("mutation", written.name.span, f"a list never changes, so it has no `{name}`", _MUTATORS[name])
-    elif kind in (ListOf(REGION), types.STR, types.IMAGE) and name in members("Region"):
+    elif kind in (ListOf(REGION), types.STR, types.IMAGE) and (name in members("Region") or name in other_names("Region")):
         context.mismatch(owner, written.owner.span, f"`{name}` needs one Region", REGION, fix=renaming(written.owner, "find", "the"))
     else:
         names, others = members(owner_name(kind)), other_names(owner_name(kind))

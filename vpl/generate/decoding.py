@@ -30,6 +30,7 @@ _NAMES: dict[Type, str] = {
 _MEASURES = ("x", "y", "area", "width", "height")
 _COMPARATIVES = ("bigger", "larger", "smaller", "taller", "shorter", "wider", "closer", "nearer", "further", "farther")
 _SUPERLATIVES = frozenset(["most", "far", "furthest", "farthest", "further", "closest", "nearest", "extreme", "first", "last"])
+_JOINERS = {"and": ("and", "but", "both", "yet", "while", "without", "nor", "with", "plus", "though", "although", ","), "or": ("or", "either")}
 _TEXT = r'/"[^"\\{}\x00-\x1f\x7f]{1,100}"/'
 
 
@@ -44,7 +45,7 @@ def _phrases(question: Question) -> Iterator[str]:
         for start in run:
             for end in range(start + 1, min(start + _LONGEST_PHRASE, run.stop) + 1):
                 yield " ".join(said[start:end])
-                yield " ".join([*said[start : end - 1], words.singular(said[end - 1])])
+                yield words.on_record(said[start:end]) or words.spellings(said[start:end])[0]
 
 
 def _nouns(question: Question) -> list[str]:
@@ -68,11 +69,20 @@ def _nouns(question: Question) -> list[str]:
     return [*nouns, *implied]
 
 
+def _subjects(question: Question) -> list[str]:
+    """The bare nouns of the first phrase that has any."""
+    said, nouns = question.vocabulary, _nouns(question)
+    bare = [noun for noun in nouns if not words.is_adjective(noun.split()[0]) or noun in words.nouns_on_record() or " " not in noun]
+    for run in words.runs(said) if not question.remarks else ():
+        own = {*said[run.start : run.stop], *map(words.singular, said[run.start : run.stop])}
+        if first := [noun for noun in bare if noun.split()[-1] in own]:
+            return first
+    return bare
+
+
 def _heads(question: Question) -> list[str]:
-    """What a description is of: a noun of its first phrase, or else a person, as in "striped scarf"."""
-    said = question.words
-    first = next((said[run.start : run.stop] for run in words.runs(said)), [])
-    nouns = [noun for noun in _nouns(question) if noun.split()[-1] in {*first, *map(words.singular, first)} and not words.is_adjective(noun.split()[0])]
+    """What a description is of: its first noun, or else a person, as in "striped scarf"."""
+    nouns = _subjects(question)
     known = [noun for noun in nouns if noun in words.nouns_on_record()]
     return [*known, "person"] if known else [*nouns, "person", "object"]
 
@@ -106,6 +116,7 @@ class _Grammar:
         named = words.relations_named(question.vocabulary) | ({"left_of"} if "side" in question.vocabulary else set())
         self._relations = [name for name in relations() if name in named and f"Region.{name}" in operations]
         skipped = {f"Region.{name}" for name in relations() if name not in self._relations}
+        skipped |= set() if {"who", "whom"} & set(question.vocabulary) else {"Region.who"}
         prompted = [name for name, spec in specs.operations().items() if spec.question_types or spec.function]
         self._operations = [name for name in prompted if name in operations and name not in skipped]
         said = question.vocabulary
@@ -119,7 +130,7 @@ class _Grammar:
         numbers += [word for word in question.vocabulary if "." in word]
         slots = {
             "NAME": _either(map(quoted, _names(question))),
-            "NOUN": _either(quoted(noun) for noun in _nouns(question) if not words.is_adjective(noun.split()[0]) or noun in words.nouns_on_record() or " " not in noun),
+            "NOUN": _either(map(quoted, _subjects(question))),
             "HEAD": _either(map(quoted, _heads(question))),
             "PHRASE": _either(map(quoted, [*_phrases(question), *expected.options] or ["so"])),
             "NUMBER": _either([*numbers, "0", "1"]),
@@ -137,10 +148,10 @@ class _Grammar:
             # A bare description is to be matched whole, since it may say anything about its object.
             return ['"best(image.find(" HEAD "), question)"'] if not self._question.together else [f"{self._rule(REGION, _DEPTH)}"]
         if options:
-            region, test = self._rule(REGION, _DEPTH - 1), self._test(_DEPTH)
+            region, test = self._rule(REGION, 0), self._test(_DEPTH)
             answers.append(f'{region} ".pick(question, options" (", about=" {self._subject(False)})? ")"')
             if "Region.choose" in self._operations:
-                answers.append(f'{region} ".choose(options)"')
+                answers.append(f'{self._rule(REGION, 1)} ".choose(options)"')
         elif "side" in self._question.vocabulary and expected.kind == "text":
             options, test = [quoted('"left"'), quoted('"right"')], self._test(_DEPTH)
         for one, other in (options, options[::-1]) if len(options) == 2 and test else ():
@@ -168,7 +179,8 @@ class _Grammar:
         def forms() -> Iterator[str]:
             if atom := self._rule(BOOL, depth, item):
                 part = f'"not "? {atom}' if self._says(specs.words().negations | {"different", "free", "empty"}) else atom
-                yield f'{part} ((" and " | " or ") {part}){{0,2}}'
+                joiners = [f" {word} " for word, cues in _JOINERS.items() if self._says(cues)]
+                yield f"{part} (( {_either(joiners)} ) {part}){{0,2}}" if joiners else part
 
         return self._define(f"test{depth}{'r' * item}", forms())
 
@@ -191,7 +203,9 @@ class _Grammar:
         if depth:
             for name in self._operations:
                 if signatures(name)[0].result == kind:
-                    yield self._call(name, depth - 1, item)
+                    yield self._call(name, depth - 1, item, False)
+                    if "question" in signatures(name)[0].keywords and "." in name and not self._question.together:
+                        yield self._call(name, depth - 1, False, True)
             yield from self._compounds(kind, depth - 1, item)
 
     def _compounds(self, kind: Type, depth: int, item: bool) -> Iterator[str]:
@@ -218,11 +232,12 @@ class _Grammar:
         elif kind == _TEXTS:
             yield f'"[" {loops and self._rule(STR, depth, True)} " for r in " {loops} "]"'
 
-    def _call(self, name: str, depth: int, item: bool) -> str:
+    def _call(self, name: str, depth: int, item: bool, passes_question: bool) -> str:
+        """A question as a whole is about the whole picture, so a part of it must be asked one of its own."""
         signature, (owner, _, short) = signatures(name)[0], name.rpartition(".")
         whole = self._rule(REGION, 0, item)
         receivers = {"": "", "Region": f'{self._rule(REGION, depth, item)} "."', "Image": f'{whole} "."'}
-        if "relations" in signature.text:
+        if "relations" in signature.text or passes_question:
             receivers[owner] = f'{whole} "."'
         if owner == "Image" and (edited := self._rule(IMAGE, depth, item)):
             receivers[owner] = f'( {whole} | {edited} ) "."'
@@ -230,7 +245,8 @@ class _Grammar:
             return f"{receivers[owner]} {quoted(short)}"
         arguments = []
         for parameter in signature.positional:
-            argument = self._argument(name, parameter, depth, item)
+            is_passed = passes_question and parameter.name == "question"
+            argument = '"question"' if is_passed else self._argument(name, parameter, depth, item)
             lead = ", " * bool(arguments) + f"{parameter.name}=" * (not parameter.required)
             argument = f"{quoted(lead)} {argument}" if lead else f"{argument}"
             arguments.append(argument if parameter.required else f"( {argument} )?")
@@ -263,7 +279,7 @@ class _Grammar:
             return [self._rule(STR, depth, item)]
         if operation == "know":
             return list(map(quoted, _lookups(self._question)))
-        return ['"question"', "TEXT"] if parameter in ("question", "description") else ["TEXT"]
+        return ['"question"', "TEXT"] if parameter == "description" else ["TEXT"]
 
 
 def decoding_grammar(question: Question, operations: Collection[str]) -> str:

@@ -63,6 +63,7 @@ class Question:
         phrases = [" ".join(self.words[phrase.start : phrase.stop]) for phrase in words.noun_phrases(self.words)]
         phrases = [phrase for phrase in dict.fromkeys(phrases) if phrase not in self.expected.options]
         found = [f"Find the {phrase}" for phrase in reversed(phrases[:4])]
-        relations = sorted(words.relations_named(self.words) - {"inside", "on"})
-        placed = [f"Test the relation {' or '.join(relations)}"] if relations else []
+        directions = [relation.words for relation in specs.words().relations.values() if relation.opposite]
+        cues = [word for word in dict.fromkeys(self.words) if any(word in own for own in directions)]
+        placed = [f"Compare their places: {', '.join(cues)}"] if cues else []
         return [*found, *placed, specs.prompts().last_steps[self.expected.kind]]

@@ -8,7 +8,7 @@ content words may differ too, since none of them is lost.
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import dropwhile, islice
+from itertools import islice, pairwise
 from typing import Literal, NamedTuple
 
 from vpl import specs, words
@@ -97,7 +97,7 @@ def _is_name(filler: list[str]) -> bool:
     for length in (2, 1):
         noun, adjectives = filler[-length:], filler[:-length]
         if len(noun) == length and all(map(words.is_adjective, adjectives)):
-            if length == 2 and f"{noun[0]} {words.singular(noun[1])}" in words.nouns_on_record():
+            if length == 2 and words.on_record(noun):
                 return True
             if length == 1 and noun[0] not in names.extremes and not noun[0].endswith(("est", "'s")):
                 return noun[0] in names.also_nouns or not (words.is_adjective(noun[0]) or words.is_participle(noun[0]))
@@ -126,17 +126,28 @@ def _matches(parts: tuple[str | Slot, ...], said: list[str], is_content: list[bo
                 yield from ([said[:length], *rest] for rest in _matches(parts[1:], said[length:], is_content[length:]))
 
 
+def _splits_a_noun(shape: Shape, fillers: list[list[str]]) -> bool:
+    """As taking "soup" for the name would, in "Is the soup bowl half empty?"."""
+    given = iter(fillers)
+    filled = [(part, next(given)) if isinstance(part, Slot) else (None, [part]) for part in shape.parts]
+    return any(
+        slot and following and slot.kind != "free" and after[1:] and not words.is_adjective(after[0])
+        for (slot, _), (following, after) in pairwise(filled)
+    )
+
+
 def fill(shape: Shape, question: Question) -> str | None:
     """The program for the question, if it has the shape in exactly one way."""
     ways = list(islice(_matches(shape.parts, question.words, words.content(question.words)), 2))
-    if len(ways) != 1:
+    if len(ways) != 1 or _splits_a_noun(shape, ways[0]):
         return None
     meanings = {"question": question.text, "options": list(question.expected.options)}
     edits = [Edit(edit.span, quoted(meanings[edit.text])) for edit in shape.shorthands]
     for slot, filler in zip((part for part in shape.parts if isinstance(part, Slot)), ways[0], strict=True):
-        last = words.singular(filler[-1]) if slot.kind in ("name", "subject") else filler[-1]
+        compound = words.on_record(filler[-2:]) if filler[1:] else None
+        last = filler[-1] if slot.kind not in ("name", "subject") else (compound or words.singular(filler[-1])).split()[-1]
         # Where the question is passed on whole, it says itself how the object looks.
-        before = filler[:-1] if slot.kind != "subject" else list(dropwhile(words.is_adjective, filler[:-1]))
+        before = filler[:-1] if slot.kind != "subject" else filler[-2:-1] if compound else []
         value = words.number(last) if slot.kind == "number" else " ".join([*before, last])
         edits += [Edit(span, quoted(value)) for span in slot.spans]
     return apply_edits(shape.program, edits)

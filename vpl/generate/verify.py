@@ -8,6 +8,7 @@ from vpl.compiler import core
 from vpl.compiler import syntax as s
 from vpl.compiler.check import check
 from vpl.compiler.fixes import apply_edits, fix
+from vpl.compiler.formatting import format_program
 from vpl.compiler.rules import warnings
 from vpl.compiler.rules.view import FINDERS, View
 from vpl.diagnostics import Diagnostic, Edit, Source, Span
@@ -51,7 +52,7 @@ def verify(reply: str, question: Question, obstacles: Obstacles = lambda _: []) 
         from vpl.importing.convert import convert
 
         if imported := convert(Source(text)).program:
-            return verify_text(fix(imported.source.text), question, obstacles)
+            return verify_text(fix(format_program(imported.source.text)), question, obstacles)
     return verdict
 
 

@@ -80,6 +80,7 @@ class Writer:
         draft.type = draft.type or self._classifier.classify(question)
         fixed = preprompt(self.method.prompt, self._compressed, draft.type, bool(question.together), self._usable)
         examples, needed = self._examples(question, draft.type)
+        needed |= {"best", "Region.find"} if question.expected.kind == "region" else set()
         draft.steps = self._steps(draft)
         draft.operations = [name for name in specs.operations() if name in fixed.operations or name in needed | _ALWAYS]
         draft.prompt = [*fixed.messages(), *turns(examples), question_turn(question.text, draft.steps, examples)]

@@ -107,7 +107,7 @@ def _one_answer_type(checker: _Lenient) -> list[Edit]:
     kinds = {kind for _, kind in answers}
     if all(kind == BOOL or _spells_bool(written) for written, kind in answers):
         return [Edit(written.span, _as_bool(checker, written)) for written, kind in answers if kind == STR]
-    if STR not in kinds or len(kinds) == 1 or types.ERROR in kinds:
+    if all(types.join(a, b) for a in kinds for b in kinds) or types.ERROR in kinds:
         return []
     if all(types.is_printable(kind) for kind in kinds):
         forms: dict[Type, str] = {BOOL: '("yes" if {} else "no")'}

@@ -12,8 +12,9 @@ from vpl.runtime.roles import Models
 from vpl.runtime.runner import Result
 from vpl.runtime.values import Failure, Picture
 
-# An absence is confirmed when the answerer's log odds for "is there one?" are below this.
-_DENIAL = -1.0
+# An absence is confirmed when the answerer's log odds for "is there one?" are below this. The locator misses more than
+# the detector does, so for its names the answerer has to be surer.
+_DENIAL = {"detect": -1.0, "locate": -2.2}
 
 
 def direct_program(question: Question) -> Program | None:
@@ -47,7 +48,11 @@ def fruitless_searches(trace: list[Step]) -> list[Step]:
 
 def is_absent(models: Models, picture: Picture, name: str) -> bool:
     """Whether the answerer, too, denies that there is such a thing."""
-    return find.presence(models, picture, name) < _DENIAL
+    try:
+        is_known = all(meaning.labels for meaning in resolve(name, models.labels))
+    except BadName:
+        return False
+    return find.presence(models, picture, name) < _DENIAL["detect" if is_known else "locate"]
 
 
 def confirmed_absence(models: Models, result: Result) -> str | None:
@@ -68,21 +73,18 @@ def _missing_subject(models: Models, picture: Picture, question: Question) -> st
         if phrase.start and said[phrase.start - 1] in ("the", "this", "that", "these", "those") and noun:
             if words.singular(noun) in specs.words().telling_words or not is_absent(models, picture, noun):
                 continue
-            try:
-                [meaning] = resolve(noun, models.labels)
-            except (BadName, ValueError):
-                continue
+            [meaning, *_] = resolve(noun, models.labels)
             # Whether a person is a man or a boy is a guess, and no ground for saying that nobody is there.
             if meaning.labels and not any(found.label in meaning.labels for found in models.detector.detect(picture)):
                 return noun
-            if not meaning.labels and not find.exists(models, picture.whole(), noun) and find.presence(models, picture, noun) < 3 * _DENIAL:
+            if not meaning.labels and not find.exists(models, picture.whole(), noun):
                 return noun
     return None
 
 
 def _asks_whole_picture(result: Result, question: Question) -> bool:
     return any(
-        step.name in ("ask", "pick", "check") and step.arguments[1:2] == (question.text,) and not step.keywords
+        step.name in ("ask", "pick", "check", "who") and step.arguments[1:2] == (question.text,) and not step.keywords
         for step in result.trace
     )
 

@@ -35,6 +35,7 @@ def _senses(said: list[str]) -> set[str]:
     """The words in the singular, and the detector's own word for each that has one."""
     singulars = list(map(words.singular, said))
     phrases = [*singulars, *(" ".join(singulars[index : index + 2]) for index in range(len(said) - 1))]
+    singulars += [word.removesuffix("es") for word in said]
     return {*singulars, *(_usual_names()[phrase] for phrase in phrases if phrase in _usual_names()), *phrases}
 
 

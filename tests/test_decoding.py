@@ -1,0 +1,57 @@
+"""The decoding grammar, against the Lark grammar and the checker."""
+
+import random
+
+import pytest
+from llguidance import LLMatcher, LLTokenizer
+
+from vpl import specs
+from vpl.generate.decoding import decoding_grammar
+from vpl.generate.question import Question
+from vpl.generate.verify import verify
+
+BYTES = LLTokenizer("byte")
+EXAMPLES = [
+    (Question(text, 2 * spec.together), program)
+    for spec in specs.question_types().values()
+    for text, program in spec.examples.items()
+]
+
+
+def matcher(question):
+    made = LLMatcher(BYTES, LLMatcher.grammar_from_lark(decoding_grammar(question, list(specs.operations()))), log_level=0)
+    assert not made.is_error(), made.get_error()
+    return made
+
+
+def accepts(question, program):
+    made = matcher(question)
+    return made.try_consume_tokens(list(program.encode())) == len(program.encode()) and made.is_accepting()
+
+
+def test_it_can_spell_every_example():
+    assert [program for question, program in EXAMPLES if not accepts(question, program)] == []
+
+
+@pytest.mark.parametrize(
+    "program",
+    ['return image.exists("cat")', 'return image.count("goat")', 'return image.spot("goat")', "return True", 'return image.count("goat") > 7'],
+)
+def test_it_cannot_spell_another_object_type_operation_or_number(program):
+    assert accepts(Question("Are there over 3 goats?"), 'return image.count("goat") > 3')
+    assert not accepts(Question("Are there over 3 goats?"), program)
+
+
+def test_whatever_it_spells_checks_and_suits_the_question():
+    draw = random.Random(0)
+    odd = ['Say "hi" \\ {now}?', "?", "\u732b", "How many goats and how many sheep?", "Is it 2.5 or 3?", "Blur it", "Find"]
+    for question in [*(question for question, _ in EXAMPLES), *map(Question, odd * 5)]:
+        made, written = matcher(question), []
+        while not made.is_stopped():
+            allowed = [token for token, bias in enumerate(made.compute_logit_bias()[:256]) if bias]
+            if not allowed or (made.is_accepting() and draw.random() < 0.6):
+                break
+            written.append(ord('"') if len(allowed) > 50 and ord('"') in allowed else draw.choice(allowed))
+            made.consume_token(written[-1])
+        verdict = verify(bytes(written).decode(), question)
+        assert {fault.code for fault in verdict.faults} <= {"wrong-input", "record-key"}, (question, verdict.text, verdict.faults)

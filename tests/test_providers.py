@@ -1,0 +1,140 @@
+import io
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from conftest import PHOTOS
+
+KEY = "sk-test-0123456789"
+
+
+def completion(provider, text, ending="done"):
+    if provider == "openai":
+        message = {"role": "assistant", "content": text, "refusal": "No." if ending == "refused" else None}
+        choice = {"index": 0, "message": message, "finish_reason": "length" if ending == "cut off" else "stop"}
+        return {"choices": [choice], "usage": {"prompt_tokens": 7, "completion_tokens": 3}}
+    blocks = [
+        {"type": "thinking", "thinking": "return 0", "signature": ""},
+        *([{"type": "text", "text": text}] if text else []),
+    ]
+    reason = {"done": "end_turn", "cut off": "max_tokens", "refused": "refusal"}[ending]
+    return {
+        "type": "message",
+        "role": "assistant",
+        "content": blocks,
+        "stop_reason": reason,
+        "usage": {"input_tokens": 7, "output_tokens": 3},
+    }
+
+
+@pytest.fixture
+def server():
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            served.requests.append((self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
+            self.send_response(served.status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("retry-after-ms", "1")
+            self.end_headers()
+            self.wfile.write(json.dumps(served.body).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as served:
+        served.requests, served.status, served.url = [], 200, f"http://127.0.0.1:{served.server_port}"
+        threading.Thread(target=served.serve_forever, args=(0.01,), daemon=True).start()
+        yield served
+        served.shutdown()
+
+
+@pytest.fixture(params=["openai", "anthropic"])
+def provider(request):
+    return request.param
+
+
+@pytest.fixture
+def ask(cli, server, provider, monkeypatch):
+    monkeypatch.setenv(f"{provider.upper()}_API_KEY", KEY)
+    return lambda *more: cli("ask", "Is it\nwide?", *more, "--llm", f"{provider}:some-model", "--base-url", server.url)
+
+
+def test_ask_compiles_once_for_all_pictures_and_sends_none_of_them(ask, cli, server, provider):
+    server.body = completion(provider, "```python\nreturn image.width > 500\n```")
+    code, out, err = ask(PHOTOS / "cat.jpg", PHOTOS / "coffee.jpg", "--json", "--save", "wide.vpl")
+    rows = [json.loads(line) for line in out.splitlines()]
+    assert (code, [row["answer"] for row in rows]) == (0, [False, True])
+    assert rows[0]["usage"] == {"llm_calls": 1, "prompt_tokens": 7, "completion_tokens": 3}
+    assert (rows[0]["source"], rows[0]["rounds"]) == ("llm", 1)
+    assert Path("wide.vpl").read_text() == rows[0]["program"] == "# Is it wide?\n# 1. Decide yes or no\nreturn image.width > 500\n"
+    assert "return image.width > 500" in err
+    [(path, request)] = server.requests
+    assert path == {"openai": "/chat/completions", "anthropic": "/v1/messages"}[provider]
+    assert "cat.jpg" not in str(request)
+    assert len(str(request)) < 4000
+    assert cli("run", "wide.vpl", PHOTOS / "coffee.jpg")[1] == "yes\n"
+
+
+def test_a_saved_question_can_be_resumed_by_ask_and_by_run(ask, cli, server, provider):
+    server.body = completion(provider, "return image.width > 9")
+    files = "--save", "p.vpl", "-o", "rows.jsonl"
+    assert ask(PHOTOS / "cat.jpg", *files)[0] == ask(PHOTOS / "coffee.jpg", *files, "--resume")[0] == 0
+    assert cli("run", "p.vpl", PHOTOS, "-o", "rows.jsonl", "--resume")[0] == 0
+    assert len(Path("rows.jsonl").read_text().splitlines()) == 5
+
+
+def test_together_asks_one_question_about_all(ask, server, provider):
+    server.body = completion(provider, "return len(images) == 5")
+    assert ask(PHOTOS, "--together")[:2] == (0, "yes\n")
+
+
+@pytest.mark.parametrize(
+    ("status", "words", "tries"),
+    [(401, "key was refused", 1), (404, "no such model", 1), (429, "rate limit", 3), (200, "not a chat reply", 1)],
+)
+def test_a_failed_request_gives_one_message_without_the_key(ask, server, status, words, tries):
+    server.status, server.body = status, {"error": {"message": f"No luck with {KEY}"}}
+    code, out, err = ask(PHOTOS / "cat.jpg")
+    assert (code, out, err.count("error:"), len(server.requests)) == (2, "", 1, tries)
+    assert words in err
+    assert KEY not in err
+
+
+@pytest.mark.parametrize(
+    ("text", "ending", "words"),
+    [(None, "refused", "refused"), ("return 1", "cut off", "cut off"), (None, "done", "empty")],
+)
+def test_an_unusable_reply_gives_one_message(ask, server, provider, text, ending, words):
+    server.body = completion(provider, text, ending)
+    code, out, err = ask(PHOTOS / "cat.jpg")
+    assert (code, out, err.count("error:"), len(server.requests)) == (1, "", 1, 1)
+    assert words in err
+
+
+def test_a_missing_key_is_named(cli, provider):
+    code, _, err = cli("ask", "Why?", PHOTOS, "--llm", f"{provider}:some-model")
+    assert code == 2
+    assert f"set {provider.upper()}_API_KEY" in err
+
+
+def test_vpl_prompt_prints_what_is_sent(ask, cli, server, provider):
+    server.body = completion(provider, "return image.width > 9")
+    printed = cli("prompt", "Is it\nwide?", "--llm", f"{provider}:some-model", "--base-url", server.url)[1]
+    ask(PHOTOS / "cat.jpg")
+    [(_, request)] = server.requests
+    sent = [request["system"]] if "system" in request else []
+    assert printed == "\n".join([*sent, *(message["content"] for message in request["messages"])]) + "\n"
+
+
+def test_a_saved_program_is_corrected_in_conversation_and_its_file_is_left_alone(cli, server, monkeypatch):
+    Path("p.vpl").write_text("# Is it wide?\nreturn image.width > 9\n")
+    server.body = completion("openai", "return image.width > image.height")
+    monkeypatch.setattr("sys.stdin", io.StringIO("wider than it is tall\n\n"))
+    llm = "--llm", "openai:m", "--base-url", server.url
+    code, out, err = cli("run", "p.vpl", PHOTOS / "astronaut.jpg", "-i", "--save", "q.vpl", *llm)
+    assert (code, out, err.count("What should change?")) == (0, "no\n", 2)
+    assert "The user says: wider than it is tall" in server.requests[0][1]["messages"][-1]["content"]
+    assert Path("q.vpl").read_text().endswith("image.height\n")
+    assert Path("p.vpl").read_text().endswith("> 9\n")
