@@ -1,8 +1,9 @@
-"""Writes operations.md from the specs."""
+"""Writes operations.md from the specs, and rules.md from the lint rules."""
 
 from pathlib import Path
 
 from vpl import specs
+from vpl.compiler.rules import RULES
 
 _OWNERS = {"Region": "r.", "Image": "image.", "str": "text.", "list": "items.", "": ""}
 
@@ -35,5 +36,19 @@ def page():
     return "\n".join(lines) + "\n"
 
 
+def rules_page():
+    lines = [
+        "# Lint rules",
+        "",
+        "Generated from `vpl/compiler/rules/` by `python docs/reference.py`. [Tools](tools.md#vpl-lint) says how to use them.",
+    ]
+    for rule in RULES:
+        lines += ["", f"## {rule.CODE}", "", rule.__doc__]
+        lines += ["", f"For the question: {rule.QUESTION}"] if hasattr(rule, "QUESTION") else []
+        lines += ["", "Flagged:", "", "```vpl", rule.BAD, "```", "", "Better:", "", "```vpl", rule.GOOD, "```"]
+    return "\n".join(lines) + "\n"
+
+
 if __name__ == "__main__":
     Path(__file__).with_name("operations.md").write_text(page())
+    Path(__file__).with_name("rules.md").write_text(rules_page())

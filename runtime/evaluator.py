@@ -149,7 +149,9 @@ class Evaluation:
         finally:
             self.roles |= models.used
             name, names = node.operation.rpartition(".")[2], tuple(map(self._models.name, sorted(models.used)))
-            self.trace.append(Step(node.span, name, value, names, time.perf_counter() - started, tuple(arguments), keywords))
+            self.trace.append(
+                Step(node.span, name, value, names, time.perf_counter() - started, tuple(arguments), keywords)
+            )
         self._budget.handle(value)
         return value
 

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any, Literal, cast
 
 from vpl.diagnostics import Span
-from vpl.specs import Role
 from vpl.runtime.cache import ResultCache
 from vpl.runtime.evaluator import Evaluation, Step, Watched
 from vpl.runtime.models.device import Device
@@ -16,6 +15,7 @@ from vpl.runtime.plan import Plan
 from vpl.runtime.roles import PLAYERS, Models
 from vpl.runtime.scheduler import Scheduler, gather
 from vpl.runtime.values import Failure, NotFound, Picture, to_json
+from vpl.specs import Role
 
 
 @dataclass
@@ -49,7 +49,9 @@ class Runner:
     device: Device
     results: ResultCache
 
-    def run(self, plan: Plan, groups: Iterable[Sequence[PictureSource]], review: Review | None = None) -> Generator[Result, None, None]:
+    def run(
+        self, plan: Plan, groups: Iterable[Sequence[PictureSource]], review: Review | None = None
+    ) -> Generator[Result, None, None]:
         """A result for each group of pictures, in order."""
         jobs = (partial(self._run_group, plan, group, review) for group in groups)
         return Scheduler(self.device.workers).stream(jobs, self.device.window)

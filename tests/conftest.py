@@ -4,14 +4,14 @@ from pathlib import Path
 
 import huggingface_hub
 import pytest
-from scenes import Words
-from vpl.runtime.models.registry import OnnxModels
 from hypothesis import HealthCheck, settings
+from scenes import Words
 
 from vpl import specs
 from vpl.cli.main import main
 from vpl.compiler.signatures import forget_signatures
 from vpl.folders import cache_folder
+from vpl.runtime.models.registry import OnnxModels
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -23,8 +23,16 @@ def api(objects, says):
             return across, min(self.upper, other.upper) - max(self.lower, other.lower)
 
         def find(self, object_name):
-            found = [ImagePatch(None, a, HEIGHT - d, c, HEIGHT - b) for label, (a, b, c, d) in objects if label == object_name]
-            return [one for one in found if math.prod(max(side, 0) for side in self._shared(one)) >= one.width * one.height / 2]
+            found = [
+                ImagePatch(None, a, HEIGHT - d, c, HEIGHT - b)
+                for label, (a, b, c, d) in objects
+                if label == object_name
+            ]
+            return [
+                one
+                for one in found
+                if math.prod(max(side, 0) for side in self._shared(one)) >= one.width * one.height / 2
+            ]
 
         def exists(self, object_name):
             return bool(self.find(object_name))
@@ -47,4 +55,9 @@ def api(objects, says):
             return -across * down / (a.width * a.height + b.width * b.height - across * down)
         return math.hypot(min(across, 0), min(down, 0))
 
-    return {"ImagePatch": ImagePatch, "distance": distance, "bool_to_yesno": lambda test: "yes" if test else "no", "math": math}
+    return {
+        "ImagePatch": ImagePatch,
+        "distance": distance,
+        "bool_to_yesno": lambda test: "yes" if test else "no",
+        "math": math,
+    }

@@ -57,7 +57,9 @@ def test_owlv2_at_its_real_size(tmp_path):
         part.save_pretrained(tmp_path)
     image = Image.open(COFFEE)
     pixels = processor(images=image, return_tensors="pt").pixel_values
-    outputs = model(pixel_values=pixels, **clip_tokenizer()(["a photo of a cup"], padding="max_length", return_tensors="pt"))
+    outputs = model(
+        pixel_values=pixels, **clip_tokenizer()(["a photo of a cup"], padding="max_length", return_tensors="pt")
+    )
     [original] = processor.post_process_object_detection(outputs, threshold=0, target_sizes=[image.size[::-1]])
 
     square = on_picture(lambda picture: render_padded(picture, 960, (0, 0, 0))) / 255
@@ -66,7 +68,9 @@ def test_owlv2_at_its_real_size(tmp_path):
 
     locator = session("locate", tmp_path).models.locator
     for _, logit, x, y, width, height in on_picture(lambda picture: locator.guess(picture, "cup"))[:20]:
-        box = torch.tensor([x - width / 2, y - height / 2, x + width / 2, y + height / 2]) * torch.tensor(image.size * 2)
+        box = torch.tensor([x - width / 2, y - height / 2, x + width / 2, y + height / 2]) * torch.tensor(
+            image.size * 2
+        )
         gaps = (original["boxes"] - box).abs().amax(1)
         assert gaps.min() < 1
         assert logit == pytest.approx(float(outputs.logits[0, gaps.argmin(), 0]), abs=0.05)
@@ -74,7 +78,9 @@ def test_owlv2_at_its_real_size(tmp_path):
 
 
 def test_depth_anything_at_its_real_size(tmp_path):
-    model = transformers.DepthAnythingForDepthEstimation(transformers.DepthAnythingConfig(initializer_range=0.04)).eval()
+    model = transformers.DepthAnythingForDepthEstimation(
+        transformers.DepthAnythingConfig(initializer_range=0.04)
+    ).eval()
     model.head.conv3.weight.abs_()
     size = {"height": 518, "width": 518}
     processor = transformers.DPTImageProcessorPil(size=size, keep_aspect_ratio=True, ensure_multiple_of=14)
@@ -132,7 +138,9 @@ def test_a_small_inpainting_pipeline_repaints_only_the_region(tmp_path):
         requires_safety_checker=False,
     ).save_pretrained(tmp_path)
     program = vpl.compile('return image.replace(image.crop(100, 50, 300, 200), "a hat")')
-    first, second = (np.asarray(result.answer.pixels) for result in session("inpaint", tmp_path).run(program, [COFFEE] * 2))
+    first, second = (
+        np.asarray(result.answer.pixels) for result in session("inpaint", tmp_path).run(program, [COFFEE] * 2)
+    )
     changed = (first != np.asarray(Image.open(COFFEE))).any(-1)
     assert changed.sum() == changed[50:200, 100:300].sum() > 0.99 * 150 * 200
     assert (first == second).all()

@@ -19,7 +19,9 @@ EXAMPLES = [
 
 
 def matcher(question):
-    made = LLMatcher(BYTES, LLMatcher.grammar_from_lark(decoding_grammar(question, list(specs.operations()))), log_level=0)
+    made = LLMatcher(
+        BYTES, LLMatcher.grammar_from_lark(decoding_grammar(question, list(specs.operations()))), log_level=0
+    )
     assert not made.is_error(), made.get_error()
     return made
 
@@ -35,7 +37,13 @@ def test_it_can_spell_every_example():
 
 @pytest.mark.parametrize(
     "program",
-    ['return image.exists("cat")', 'return image.count("goat")', 'return image.spot("goat")', "return True", 'return image.count("goat") > 7'],
+    [
+        'return image.exists("cat")',
+        'return image.count("goat")',
+        'return image.spot("goat")',
+        "return True",
+        'return image.count("goat") > 7',
+    ],
 )
 def test_it_cannot_spell_another_object_type_operation_or_number(program):
     assert accepts(Question("Are there over 3 goats?"), 'return image.count("goat") > 3')
@@ -44,7 +52,15 @@ def test_it_cannot_spell_another_object_type_operation_or_number(program):
 
 def test_whatever_it_spells_checks_and_suits_the_question():
     draw = random.Random(0)
-    odd = ['Say "hi" \\ {now}?', "?", "\u732b", "How many goats and how many sheep?", "Is it 2.5 or 3?", "Blur it", "Find"]
+    odd = [
+        'Say "hi" \\ {now}?',
+        "?",
+        "\u732b",
+        "How many goats and how many sheep?",
+        "Is it 2.5 or 3?",
+        "Blur it",
+        "Find",
+    ]
     for question in [*(question for question, _ in EXAMPLES), *map(Question, odd * 5)]:
         made, written = matcher(question), []
         while not made.is_stopped():
@@ -54,4 +70,8 @@ def test_whatever_it_spells_checks_and_suits_the_question():
             written.append(ord('"') if len(allowed) > 50 and ord('"') in allowed else draw.choice(allowed))
             made.consume_token(written[-1])
         verdict = verify(bytes(written).decode(), question)
-        assert {fault.code for fault in verdict.faults} <= {"wrong-input", "record-key"}, (question, verdict.text, verdict.faults)
+        assert {fault.code for fault in verdict.faults} <= {"wrong-input", "record-key"}, (
+            question,
+            verdict.text,
+            verdict.faults,
+        )

@@ -1,7 +1,4 @@
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 from conftest import ROOT
@@ -57,7 +54,9 @@ def test_diagnostics_go_back_for_a_repair(faulty, feedback):
     llm = Scripted(faulty, PROGRAM)
     draft = Scene().session(llm=llm).write("Are there several cats?")
     assert feedback in llm.prompts[1][-1].content
-    assert draft.program.source.text == "# Are there several cats?\n# 1. Find the cats\n# 2. Decide yes or no\n" + PROGRAM
+    assert (
+        draft.program.source.text == "# Are there several cats?\n# 1. Find the cats\n# 2. Decide yes or no\n" + PROGRAM
+    )
     assert draft.to_json()["usage"] == {"llm_calls": 2, "prompt_tokens": 20, "completion_tokens": 4}
 
 
@@ -102,10 +101,18 @@ def test_the_expected_answer(question, kind, options):
 @pytest.mark.parametrize(
     ("question", "reply", "mended"),
     [
-        ("Is it wet?", 'image.simple_query(question)', 'return image.check("Is it wet?")'),
+        ("Is it wet?", "image.simple_query(question)", 'return image.check("Is it wet?")'),
         ("Is it wet?", 'return "yes" if image.looks("wet") else "no"', 'return image.looks("wet")'),
-        ('Is "it" wet or dry?', "return image.pick(question, options)", 'return image.pick("Is \\"it\\" wet or dry?", ["wet", "dry"])'),
-        ("How many cats?", 'n = 0\nfor c in image.find("cat"):\n    n += 1\nreturn n', 'n = len(image.find("cat"))\nreturn n'),
+        (
+            'Is "it" wet or dry?',
+            "return image.pick(question, options)",
+            'return image.pick("Is \\"it\\" wet or dry?", ["wet", "dry"])',
+        ),
+        (
+            "How many cats?",
+            'n = 0\nfor c in image.find("cat"):\n    n += 1\nreturn n',
+            'n = len(image.find("cat"))\nreturn n',
+        ),
     ],
 )
 def test_what_can_be_mended_for_free_costs_no_second_call(question, reply, mended):
@@ -141,7 +148,11 @@ def test_an_operation_with_no_model_is_left_out_of_the_prompt():
     scene, question = Scene(), "Is the goat closer to the camera than the gate?"
     assert "depth" in prompt(question, scene)
     scene.offers = lambda role: role != "depth"
-    assert not any(word in prompt(question, scene, prompt=style) for word in ("depth(", "in_front_of") for style in ("full", "adaptive"))
+    assert not any(
+        word in prompt(question, scene, prompt=style)
+        for word in ("depth(", "in_front_of")
+        for style in ("full", "adaptive")
+    )
 
 
 def test_the_llm_can_classify_and_split_into_steps():
@@ -152,8 +163,13 @@ def test_the_llm_can_classify_and_split_into_steps():
 
 
 def test_a_users_own_type_and_operation_reach_the_prompt(tmp_path):
-    examples = {f"Is the {thing} out of focus?": f'return image.the("{thing}").sharpness() < 5' for thing in ("bee", "fox", "owl")}
-    (tmp_path / "types.yaml").write_text(json.dumps({"types": {"focus": {"definition": "sharpness", "examples": examples}}}))
+    examples = {
+        f"Is the {thing} out of focus?": f'return image.the("{thing}").sharpness() < 5'
+        for thing in ("bee", "fox", "owl")
+    }
+    (tmp_path / "types.yaml").write_text(
+        json.dumps({"types": {"focus": {"definition": "sharpness", "examples": examples}}})
+    )
     settings = vpl.Settings(types=[str(tmp_path / "types.yaml")], operations=[str(ROOT / "examples/own/quality.yaml")])
     session = Scene().session(llm=Scripted('return image.the("cat").sharpness() < 5'), settings=settings)
     assert "r.sharpness() -> float" in session.prompt("Is the cat out of focus?")

@@ -79,7 +79,11 @@ return len(above) > 1
     [
         ("n = 0\nwhile n < 3:\n    n += 1\nreturn n", 3, "no `while`"),
         ("n = 1\nfor p in ImagePatch(image).find('a'):\n    n = n * p.left\nreturn n", 3, "no closed form"),
-        ("n = 0\nfor p in ImagePatch(image).find('a'):\n    n += 1\n    if n > 2:\n        return n\nreturn 0", 3, "earlier turns"),
+        (
+            "n = 0\nfor p in ImagePatch(image).find('a'):\n    n += 1\n    if n > 2:\n        return n\nreturn 0",
+            3,
+            "earlier turns",
+        ),
         ("a = []\nb = a\nb.append(1)\nreturn a", 4, "two names"),
         ("a = [1]\na[0] = 2\nreturn a", 3, "in place"),
         ("x = 1\nreturn ImagePatch(image).cropped_image", 3, "no attribute"),

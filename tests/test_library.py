@@ -28,7 +28,11 @@ def filled(known, question):
 @pytest.mark.parametrize(
     ("known", "question", "program"),
     [
-        (COUNT, "are there at least five red wine glasses left of the TV", 'return image.count("red wine glass", left_of=image.the("tv")) >= 5'),
+        (
+            COUNT,
+            "are there at least five red wine glasses left of the TV",
+            'return image.count("red wine glass", left_of=image.the("tv")) >= 5',
+        ),
         (LOOKS, "Is the teddy bear dirty?", 'return image.the("teddy bear").looks("dirty")'),
         (EXISTS, "Is there an owl?", 'return image.exists("owl")'),
         (WHOLE, "What is the old sailor mending?", 'return image.ask("What is the old sailor mending?")'),

@@ -74,8 +74,14 @@ def test_a_program_is_held_to_its_question(question, expression, expected):
         ('image_patch.find("cat").simple_query("Age?")', 'return image.the("cat").ask("Age?")'),
         ('return image.find("cat")[0].area()', 'return image.the("cat").area'),
         ('return image.ask("Rain?") != "yes"  # why', 'return not image.check("Rain?")  # why'),
-        ('if image.ask("Rain?")\n    return true\nreturn false', 'if image.check("Rain?"):\n    return True\nreturn False'),
-        ("return image.cuont(\u201ccat\u201d) > 0 && image.exists('a'", "return image.count(\"cat\") > 0 and image.exists('a')"),
+        (
+            'if image.ask("Rain?")\n    return true\nreturn false',
+            'if image.check("Rain?"):\n    return True\nreturn False',
+        ),
+        (
+            "return image.cuont(\u201ccat\u201d) > 0 && image.exists('a'",
+            "return image.count(\"cat\") > 0 and image.exists('a')",
+        ),
         ("return image.upper", "return image.upper"),
         ('return image.count("cat" > 2', 'return image.count("cat" > 2'),
     ],
@@ -87,7 +93,10 @@ def test_fixes_converge(text, mended):
 def test_formatting_keeps_comments_and_is_idempotent():
     text = "# Why?\r\nparam  n=2 # two\r\nif(image.x>n) :\r\n\treturn [ 'a',   # first\r\n\t  'b']\r\n\r\n\r\n\r\n\r\nreturn[ ]"
     formatted = vpl.format_program(text)
-    assert formatted == '# Why?\nparam n = 2  # two\nif image.x > n:\n    return [\n        "a",  # first\n        "b",\n    ]\n\n\nreturn []\n'
+    assert (
+        formatted
+        == '# Why?\nparam n = 2  # two\nif image.x > n:\n    return [\n        "a",  # first\n        "b",\n    ]\n\n\nreturn []\n'
+    )
     assert vpl.format_program(formatted) == formatted
 
 
@@ -113,7 +122,11 @@ def test_the_examples_are_formatted_and_fmt_changes_only_what_parses(cli):
 def test_rules_are_selected_and_warnings_fail_only_if_strict(cli):
     Path("a.vpl").write_text('return image.find("dog")[0].ask("Old?") == "yes"')
     assert [cli("lint", "a.vpl", *more)[0] for more in ([], ["--strict"])] == [0, 1]
-    assert cli("lint", "a.vpl", "--ignore", "text-as-bool", "--format", "summary")[1].split() == ["1", "warning", "unguarded-pick"]
+    assert cli("lint", "a.vpl", "--ignore", "text-as-bool", "--format", "summary")[1].split() == [
+        "1",
+        "warning",
+        "unguarded-pick",
+    ]
     assert "did you mean `unreachable`" in cli("lint", "a.vpl", "--select", "unreachble")[2]
     assert cli("lint", "a.vpl", "--fix", "--select", "text-as-bool")[:2] == (0, "")
     assert Path("a.vpl").read_text() == 'return image.find("dog")[0].check("Old?")'
@@ -121,7 +134,9 @@ def test_rules_are_selected_and_warnings_fail_only_if_strict(cli):
 
 def test_a_table_of_programs_in_any_format_is_summed_up_by_rule(cli):
     viper = 'def execute_command(image):\n    patch = ImagePatch(image)\n    return patch.find(""a"")[0].fly()'
-    Path("t.CSV").write_text(f'\ufeffq;code\r\nWhy?;"{viper}"\r\nIs there a dog?;return image.x > 1\r\nHow?;A=FLY(image=IMAGE)\r\n')
+    Path("t.CSV").write_text(
+        f'\ufeffq;code\r\nWhy?;"{viper}"\r\nIs there a dog?;return image.x > 1\r\nHow?;A=FLY(image=IMAGE)\r\n'
+    )
     code, out, err = cli("lint", "t.CSV", "--json", "--question-column", "q")
     found = [(row["row"], row["line"], row["code"]) for row in map(json.loads, out.splitlines())]
     assert (code, found) == (1, [(2, 3, "unknown-method"), (3, 1, "dropped-word"), (4, 1, "unknown-function")])
@@ -141,4 +156,6 @@ def test_the_pre_commit_hooks_commands_work_on_standard_input():
         more = ["--fix"] if hook["id"] == "vpl-lint" else []
         command = [sys.executable, "-m", *hook["entry"].split(), *more, "-"]
         text = "image.x\n" if more else "return  image.x\n"
-        assert subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout == "return image.x\n"
+        assert (
+            subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout == "return image.x\n"
+        )

@@ -39,10 +39,14 @@ async def converse():
     quick, _ = await client.text_document_code_action_async(request)
     [edit] = quick.edit.changes[URI]
     change = lsp.TextDocumentContentChangePartial(edit.range, edit.new_text)
-    client.text_document_did_change(lsp.DidChangeTextDocumentParams(lsp.VersionedTextDocumentIdentifier(2, URI), [change]))
+    client.text_document_did_change(
+        lsp.DidChangeTextDocumentParams(lsp.VersionedTextDocumentIdentifier(2, URI), [change])
+    )
     assert not await published.get()
 
-    [edit] = await client.text_document_formatting_async(lsp.DocumentFormattingParams(DOCUMENT, lsp.FormattingOptions(4, True)))
+    [edit] = await client.text_document_formatting_async(
+        lsp.DocumentFormattingParams(DOCUMENT, lsp.FormattingOptions(4, True))
+    )
     assert edit.new_text.endswith('\nreturn [cat.ask("\U0001f408"), cat.caption()]\n')
     await client.shutdown_async(None)
     client.exit(None)

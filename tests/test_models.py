@@ -77,7 +77,9 @@ def test_text_is_read_in_order():
     sheet = Image.new("RGB", (900, 300), "white")
     for place, words in (((480, 44), "Platform 9"), ((20, 40), "Night train"), ((20, 170), "Leaves 23:40")):
         ImageDraw.Draw(sheet).text(place, words, "black", font_size=56)
-    program = vpl.compile("return [image.read(), image.crop(0, 150, 500, 260).read(), image.crop(600, 200, 900, 300).read()]")
+    program = vpl.compile(
+        "return [image.read(), image.crop(0, 150, 500, 260).read(), image.crop(600, 200, 900, 300).read()]"
+    )
     lines = ["Night train Platform 9\nLeaves 23:40", "Leaves 23:40", ""]
     assert vpl.Session(device="cpu").run_one(program, sheet).answer == lines
 

@@ -54,7 +54,8 @@ def test_a_text_with_no_number_is_not_found():
 
 
 @pytest.mark.parametrize(
-    "reply", ["Siamese\nManx\nManx", "Here are some:\n\n1. **Siamese**\n2. Manx.", "- Siamese\n- Manx", "Siamese, and Manx."]
+    "reply",
+    ["Siamese\nManx\nManx", "Here are some:\n\n1. **Siamese**\n2. Manx.", "- Siamese\n- Manx", "Siamese, and Manx."],
 )
 def test_a_list_is_read_however_it_is_set_out(reply):
     assert answer('return know_list("cats")', Scene(says=lambda *_: reply)) == ["Siamese", "Manx"]

@@ -14,6 +14,8 @@ def test_every_package_goes_into_the_wheel():
     assert found == set(settings["packages"])
 
 
-def test_the_operations_reference_is_current():
-    """`python docs/reference.py` writes it anew."""
-    assert (ROOT / "docs" / "operations.md").read_text() == runpy.run_path(ROOT / "docs" / "reference.py")["page"]()
+def test_the_generated_pages_are_current():
+    """`python docs/reference.py` writes them anew."""
+    made = runpy.run_path(ROOT / "docs" / "reference.py")
+    assert (ROOT / "docs" / "operations.md").read_text() == made["page"]()
+    assert (ROOT / "docs" / "rules.md").read_text() == made["rules_page"]()

@@ -68,7 +68,11 @@ def test_ask_compiles_once_for_all_pictures_and_sends_none_of_them(ask, cli, ser
     assert (code, [row["answer"] for row in rows]) == (0, [False, True])
     assert rows[0]["usage"] == {"llm_calls": 1, "prompt_tokens": 7, "completion_tokens": 3}
     assert (rows[0]["source"], rows[0]["rounds"]) == ("llm", 1)
-    assert Path("wide.vpl").read_text() == rows[0]["program"] == "# Is it wide?\n# 1. Decide yes or no\nreturn image.width > 500\n"
+    assert (
+        Path("wide.vpl").read_text()
+        == rows[0]["program"]
+        == "# Is it wide?\n# 1. Decide yes or no\nreturn image.width > 500\n"
+    )
     assert "return image.width > 500" in err
     [(path, request)] = server.requests
     assert path == {"openai": "/chat/completions", "anthropic": "/v1/messages"}[provider]

@@ -53,7 +53,9 @@ def test_no_refinement_drops_or_swaps_an_object(evasion):
     assert "no longer looks for the dog" in draft.rounds[1].notes[-1].text
 
 
-@pytest.mark.parametrize("reply", ['return image.the("dog").ask(question)', "return image.ask(question)", "return nonsense"])
+@pytest.mark.parametrize(
+    "reply", ['return image.the("dog").ask(question)', "return image.ask(question)", "return nonsense"]
+)
 def test_a_confirmed_absence_gets_no_invented_answer(reply):
     scene = Scene(says=lambda _, question: "no" if question.startswith("is there") else "brown")
     draft, [result], _ = ask("What color is the dog?", reply, reply, scene=scene)
@@ -62,7 +64,10 @@ def test_a_confirmed_absence_gets_no_invented_answer(reply):
 
 
 def test_an_unconfirmed_absence_goes_to_the_answerer_and_says_so():
-    scene, reply = Scene(says=lambda _, question: "yes" if question.startswith("is there") else "brown"), 'return image.the("dog").ask(question)'
+    scene, reply = (
+        Scene(says=lambda _, question: "yes" if question.startswith("is there") else "brown"),
+        'return image.the("dog").ask(question)',
+    )
     draft, [result], _ = ask("What color is the dog?", reply, reply, scene=scene)
     row = draft.row(result.to_json(), result.is_direct)
     assert (row["status"], row["answer"], row["source"]) == ("ok", "brown", "direct")
@@ -86,8 +91,12 @@ def test_a_region_that_does_not_look_like_its_name_is_evidence():
 def test_a_folder_is_refined_on_a_few_pictures_and_some_may_lack_the_object():
     scene, seen = Scene(says=lambda *_: "yes"), []
     detect = scene.detect
-    scene.detect = lambda one: seen.append(one.digest) or [r for r in detect(one) if one.pixels().getpixel((0, 0))[0] % 2]
-    draft, results, _ = ask("Find the cat.", 'return image.the("cat")', scene=scene, pictures=[picture(n) for n in range(9)])
+    scene.detect = lambda one: (
+        seen.append(one.digest) or [r for r in detect(one) if one.pixels().getpixel((0, 0))[0] % 2]
+    )
+    draft, results, _ = ask(
+        "Find the cat.", 'return image.the("cat")', scene=scene, pictures=[picture(n) for n in range(9)]
+    )
     assert ([result.status for result in results[:2]], len(seen), len(draft.replies)) == (["not_found", "ok"], 12, 1)
 
 

@@ -44,7 +44,11 @@ def test_the_official_layouts(tmp_path):
     labels = {"annotations": [{"question_id": 5, "answer_type": "other", "answers": [{"answer": "so"}] * 10}]}
     (tmp_path / "v2_mscoco_val2014_annotations.json").write_text(json.dumps(labels))
     vqa = {"data_subtype": "val2014", "questions": [{"question_id": 5, "image_id": 42, "question": "Why?"}]}
-    assert read("v2_OpenEnded_mscoco_val2014_questions.json", vqa) == (["val2014/COCO_val2014_000000000042.jpg"], "so", "other")
+    assert read("v2_OpenEnded_mscoco_val2014_questions.json", vqa) == (
+        ["val2014/COCO_val2014_000000000042.jpg"],
+        "so",
+        "other",
+    )
     nlvr = {"identifier": "dev-850-0-1", "sentence": "Both are wet.", "label": "False"}
     assert read("dev.json", nlvr) == (["dev/dev-850-0-img0.png", "dev/dev-850-0-img1.png"], "no", None)
 
@@ -52,8 +56,15 @@ def test_the_official_layouts(tmp_path):
 @pytest.fixture
 def llm(cli, monkeypatch):
     picture().save("a b.png")
-    cases = [("Count the cars.", "a b.png", "2"), ("Count the cats.", "a b.png", "LABEL"), ("Count the dogs.", "gone.png", "0")]
-    rows = [{"id": n, "images": [image], "question": text, "answers": [label], "type": "GIVEN"} for n, (text, image, label) in enumerate(cases)]
+    cases = [
+        ("Count the cars.", "a b.png", "2"),
+        ("Count the cats.", "a b.png", "LABEL"),
+        ("Count the dogs.", "gone.png", "0"),
+    ]
+    rows = [
+        {"id": n, "images": [image], "question": text, "answers": [label], "type": "GIVEN"}
+        for n, (text, image, label) in enumerate(cases)
+    ]
     Path("q.jsonl").write_text("\ufeff" + "\r\n\r\n".join(map(json.dumps, rows)))
     scripted = Scripted('return image.count("car")')
     monkeypatch.setattr(evaluate, "open_session", lambda _, library: Scene().session(llm=scripted, library=library))
@@ -74,7 +85,11 @@ def test_a_killed_run_resumes_with_what_it_had_learned_and_its_programs_rerun(cl
     Path("rows.jsonl").write_text(Path("rows.jsonl").read_text() + '{"id": 1, "ima')
     assert "already exists" in cli("eval", "q.jsonl", "-o", "rows.jsonl")[2]
     table = cli("eval", "q.jsonl", "-o", "rows.jsonl", "--resume")[1]
-    assert [json.loads(line)["source"] for line in Path("rows.jsonl").read_text().splitlines()] == ["llm", "library", "library"]
+    assert [json.loads(line)["source"] for line in Path("rows.jsonl").read_text().splitlines()] == [
+        "llm",
+        "library",
+        "library",
+    ]
     again = cli("eval", "q.jsonl", "--programs", "rows.jsonl")[1]
     assert again.splitlines()[:3] == table.splitlines()[:3]
     assert "0.00 LLM calls" in again

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from vpl.compiler.api import compile, load
-    from vpl.compiler.fixes import fix
-    from vpl.compiler.formatting import format_program
-    from vpl.linting import import_program, lint
     from vpl.compiler.core import Program
     from vpl.compiler.extension import add_operations
+    from vpl.compiler.fixes import fix
+    from vpl.compiler.formatting import format_program
     from vpl.diagnostics import CompileError, Diagnostic
     from vpl.errors import SetupError, VplError
     from vpl.generate.draft import Draft, WritingError
     from vpl.generate.method import Method
+    from vpl.linting import import_program, lint
     from vpl.runtime.runner import Result
     from vpl.runtime.values import Edited, Region
     from vpl.session import Session
@@ -46,7 +46,18 @@ __all__ = [
 ]
 
 # From the lightest to the heaviest: the first that has a name gives it.
-_HOMES = ("errors", "diagnostics", "compiler.api", "compiler.fixes", "linting", "settings", "generate.method", "generate.draft", "runtime.values", "session")
+_HOMES = (
+    "errors",
+    "diagnostics",
+    "compiler.api",
+    "compiler.fixes",
+    "linting",
+    "settings",
+    "generate.method",
+    "generate.draft",
+    "runtime.values",
+    "session",
+)
 
 if not TYPE_CHECKING:
 

@@ -16,8 +16,8 @@ from vpl.refine import direct, feedback
 from vpl.refine.rounds import refine
 from vpl.runtime.pictures import PictureSource
 from vpl.runtime.roles import Models
-from vpl.runtime.values import Picture
 from vpl.runtime.runner import Result, Review
+from vpl.runtime.values import Picture
 
 PICTURES_TRIED = 3
 
@@ -26,7 +26,11 @@ log = logging.getLogger("vpl")
 
 class Run(Protocol):
     def __call__(
-        self, program: Program, pictures: Iterable[PictureSource], params: Mapping[str, Any] | None, review: Review | None
+        self,
+        program: Program,
+        pictures: Iterable[PictureSource],
+        params: Mapping[str, Any] | None,
+        review: Review | None,
     ) -> Generator[Result, None, None]: ...
 
 
@@ -36,12 +40,16 @@ class Asker:
         self._tried: dict[str, tuple[Sequence[PictureSource], list[Result]]] = {}
         """The results of the latest trials, by program, so that a few pictures need not be run again."""
 
-    def draft(self, question: Question, pictures: Sequence[PictureSource], human: str = "", question_type: str | None = None) -> Draft:
+    def draft(
+        self, question: Question, pictures: Sequence[PictureSource], human: str = "", question_type: str | None = None
+    ) -> Draft:
         draft = self.writer.prepare(question, question_type)
         try:
             self.writer.write(draft)
         except WritingError as error:
-            program = direct.direct_program(question) if self.writer.method.direct and isinstance(error, NoProgram) else None
+            program = (
+                direct.direct_program(question) if self.writer.method.direct and isinstance(error, NoProgram) else None
+            )
             if program is None:
                 error.draft = draft
                 raise
@@ -56,7 +64,9 @@ class Asker:
         """A draft that starts from a saved program."""
         draft = self.writer.prepare(question)
         verdict = verify_text(program.source.text, question)
-        draft.rounds.append(Round(program.source.text, program, as_round(verdict, draft).notes if verdict.program else []))
+        draft.rounds.append(
+            Round(program.source.text, program, as_round(verdict, draft).notes if verdict.program else [])
+        )
         return draft
 
     def refine(self, draft: Draft, pictures: Sequence[PictureSource], human: str = "") -> None:
@@ -67,14 +77,21 @@ class Asker:
         stride = max(len(pictures) // PICTURES_TRIED, 1)
         sample = pictures if draft.question.together else pictures[::stride][:PICTURES_TRIED]
         self._tried.clear()
-        refine(draft, self.writer, self._trial(replace(draft.question, remarks=human or draft.question.remarks), sample), human)
+        refine(
+            draft,
+            self.writer,
+            self._trial(replace(draft.question, remarks=human or draft.question.remarks), sample),
+            human,
+        )
         best = draft.rounds[draft.chosen]
         if human and best is before:
             log.warning("%s wrote no other program that checks, so this one stays", self.writer.llm.name)
         elif method.learn and (human or (best.doubt == 0 and best.answered)):
             self.writer.remember(draft, corrected=bool(human))
 
-    def _trial(self, question: Question, sample: Sequence[PictureSource]) -> Callable[[Program], tuple[list[Note], str, bool]]:
+    def _trial(
+        self, question: Question, sample: Sequence[PictureSource]
+    ) -> Callable[[Program], tuple[list[Note], str, bool]]:
         method = self.writer.method
         kinds = (method.signals or ()) if method.share_text and method.refine != "never" else ()
 
@@ -95,16 +112,23 @@ class Asker:
             self._tried[program.source.text] = sample, results
             answered = any(outcomes.values())
             # In a collection, it is no fault of the program's that some pictures lack what it looks for.
-            notes = [replace(note, doubt=0.0 if answered and note.doubt == 1 else note.doubt / len(results)) for note in notes]
+            notes = [
+                replace(note, doubt=0.0 if answered and note.doubt == 1 else note.doubt / len(results))
+                for note in notes
+            ]
             return notes, "; ".join(outcomes.get(id(result)) or "no answer" for result in results), answered
 
         return trial
 
-    def answers(self, draft: Draft, pictures: Sequence[PictureSource], params: Mapping[str, Any] | None = None) -> Generator[Result, None, None]:
+    def answers(
+        self, draft: Draft, pictures: Sequence[PictureSource], params: Mapping[str, Any] | None = None
+    ) -> Generator[Result, None, None]:
         sample, results = self._tried.pop(draft.program.source.text, ((), []))
         if results and not draft.program.params and list(map(id, sample)) == list(map(id, pictures)):
             return (result for result in results)
-        return self._run(draft.program, pictures, params, settler(draft.question, draft.program, self.writer.method.direct))
+        return self._run(
+            draft.program, pictures, params, settler(draft.question, draft.program, self.writer.method.direct)
+        )
 
 
 def settler(question: Question, program: Program, may_ask: bool) -> Review:

@@ -96,7 +96,9 @@ def save_picture(pixels: Image.Image, path: Path) -> None:
     bare.info = {}
     with tempfile.TemporaryDirectory(prefix=".vpl", dir=path.parent) as scratch:
         partial = Path(scratch, path.name)
-        lossy: dict[str, Any] = {"quality": 95} if path.suffix.lower() in (".jpg", ".jpeg", ".webp", ".avif") else {"compress_level": 3}
+        lossy: dict[str, Any] = (
+            {"quality": 95} if path.suffix.lower() in (".jpg", ".jpeg", ".webp", ".avif") else {"compress_level": 3}
+        )
         try:
             bare.save(partial, icc_profile=pixels.info.get("icc_profile"), **lossy)
         except ValueError as error:

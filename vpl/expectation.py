@@ -17,11 +17,30 @@ _POLITE = re.compile(
     r"|(check|determine|decide|verify|find out|confirm) (?=if|whether|that|how)|true or false ,?|yes or no ,?)+"
 )
 _NUMBER = re.compile(r"\bhow many\b|^(count|tally|number of)\b|^(what|give|state|report)\b.*\b(number|count) of\b")
-_SEVERAL = re.compile(r"\b(for each|of each|each of|and (how|what|which|who|where|whether|is|are))\b|^(list|name all)\b")
+_SEVERAL = re.compile(
+    r"\b(for each|of each|each of|and (how|what|which|who|where|whether|is|are))\b|^(list|name all)\b"
+)
 _EXISTENCE = re.compile(r"\b(there|either|any|you (see|spot|find)|visible|present)\b")
 _SHOWING = re.compile(r"\b(contains?|shows?|includes?|ha(ve|s)|in (the|this) (image|picture|photo))\b")
 _ARTICLES = ("a", "an", "the")
-_FILLERS = (*_ARTICLES, "to", "on", "in", "at", "of", "made", "is", "are", "it", "they", "its", "maybe", "perhaps", "rather", ",")
+_FILLERS = (
+    *_ARTICLES,
+    "to",
+    "on",
+    "in",
+    "at",
+    "of",
+    "made",
+    "is",
+    "are",
+    "it",
+    "they",
+    "its",
+    "maybe",
+    "perhaps",
+    "rather",
+    ",",
+)
 _PLACES = ("side", "part", "half", "one", "of", ",")
 
 
@@ -42,7 +61,7 @@ def expect(question: str, together: bool = False) -> Expectation:
     whole = " ".join(english.split(question.replace(":", ",")))
     text = re.sub(_POLITE.pattern.format(edits="|".join(sorted(known.editing))), "", whole).strip()
     words = text.split()
-    if not words or not question.isascii() and english.function_words().isdisjoint(words):
+    if not words or (not question.isascii() and english.function_words().isdisjoint(words)):
         return ANYTHING
     first = words[0]
     if first in known.editing and (words[1:2] == ["out"] or first != "black") and _is_request(words):
@@ -89,12 +108,16 @@ def _open(words: list[str], together: bool, has_mark: bool) -> Expectation:
             return Expectation("option", (STR,), options)
         if first == "where" or (first == "which" and together):
             return Expectation("anything", (STR, REGION, INT) if together else (STR, REGION))
-        if re.match(r"how (much|\w+ (is|are))|what .*\b(fraction|percent|ratio|share|average|total|sum)", " ".join(words)):
+        if re.match(
+            r"how (much|\w+ (is|are))|what .*\b(fraction|percent|ratio|share|average|total|sum)", " ".join(words)
+        ):
             return Expectation("text", (STR, FLOAT))
         return Expectation("text", (STR,)) if first != "which" else Expectation("text", (STR, REGION))
-    if first in known.locating and _is_request(words) or words[:2] in (["point", "to"], ["point", "at"]):
+    if (first in known.locating and _is_request(words)) or words[:2] in (["point", "to"], ["point", "at"]):
         last = [words[run.stop - 1] for run in english.noun_phrases(words)][:1]
-        wants_all = {"all", "every", "each"} & set(words[:4]) or (last and english.singular(last[0]) != last[0] and "of" not in words)
+        wants_all = {"all", "every", "each"} & set(words[:4]) or (
+            last and english.singular(last[0]) != last[0] and "of" not in words
+        )
         return Expectation("region", (ListOf(REGION),)) if wants_all else _REGION
     if first in ("describe", "caption", "read", "transcribe", "name", "explain"):
         return Expectation("text", (STR, ListOf(STR)))
@@ -138,14 +161,18 @@ def _option(clause: list[str], last: list[str], has_article: bool) -> list[str]:
             opposed = [word for word in clause if word in relations[relation.opposite].words]
             if opposed:
                 return opposed[-1:]
-    while clause[1:] and (clause[-1] in _PLACES or (clause[-1] in ("image", "picture", "photo") and clause[-2] not in _ARTICLES)):
+    while clause[1:] and (
+        clause[-1] in _PLACES or (clause[-1] in ("image", "picture", "photo") and clause[-2] not in _ARTICLES)
+    ):
         clause = clause[:-1]
     runs = english.runs(clause)
     if not runs or runs[-1].stop < len(clause):
         return clause[-1:]
     run, before = clause[runs[-1].start :], clause[: runs[-1].start][-1:]
-    if before not in (["the"], ["this"], ["that"], ["these"], ["those"]) or (has_article and len(clause) > len(run) + 2):
-        return run if before != ["is"] and before != ["are"] or has_article or run[-1] == last[-1] else run[-1:]
+    if before not in (["the"], ["this"], ["that"], ["these"], ["those"]) or (
+        has_article and len(clause) > len(run) + 2
+    ):
+        return run if (before != ["is"] and before != ["are"]) or has_article or run[-1] == last[-1] else run[-1:]
     if run[-1] == last[-1] or (len(last) > 1 and last[0] == run[-2:][0]):
         return run[-len(last) :]
     if has_article and len(clause) == len(run) + 1:

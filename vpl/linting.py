@@ -23,7 +23,9 @@ class Linter:
     @classmethod
     def of(cls, expect: str | None, select: Collection[str] = (), ignore: Collection[str] = ()) -> "Linter":
         for code in (code for code in (*select, *ignore) if code not in CODES):
-            raise SetupError(f"there is no lint rule {code!r}: {did_you_mean(code, CODES) or 'use ' + ', '.join(CODES)}")
+            raise SetupError(
+                f"there is no lint rule {code!r}: {did_you_mean(code, CODES) or 'use ' + ', '.join(CODES)}"
+            )
         silenced = frozenset(code for code in CODES if code in ignore or (select and code not in select))
         return cls(parse_type(expect) if expect else None, silenced)
 

@@ -2,43 +2,42 @@
 
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from typing import Any, Self, cast
 
 import numpy as np
 from PIL import Image
 
+from vpl.asking import Asker
 from vpl.chat import LLM, Guided
 from vpl.compiler.core import Program
 from vpl.compiler.params import bind_params
 from vpl.diagnostics import Diagnostic
 from vpl.errors import SetupError
 from vpl.folders import cache_folder, find_files
-from vpl.generate.providers import PROVIDERS
-from vpl.asking import Asker
+from vpl.generate.compress import compress
 from vpl.generate.draft import Draft
 from vpl.generate.library import Library, library_path
 from vpl.generate.method import Method
 from vpl.generate.prompt import Usable, as_text
+from vpl.generate.providers import PROVIDERS
 from vpl.generate.question import Question
 from vpl.generate.similarity import Embedder
 from vpl.generate.verify import withheld
 from vpl.generate.writer import Writer
-from vpl.specs import Compressed, Role
-from vpl.generate.compress import compress
 from vpl.runtime.cache import ResultCache
 from vpl.runtime.explain import Explanation, explain
 from vpl.runtime.models.causal import LocalLLM
 from vpl.runtime.models.device import Device, choose_device
 from vpl.runtime.models.registry import OnnxModels
-from vpl.runtime.names import is_noun
 from vpl.runtime.operations import own
 from vpl.runtime.pictures import SUFFIXES, PictureSource, snapshot
 from vpl.runtime.plan import Plan, plan
 from vpl.runtime.roles import PLAYERS, Models
 from vpl.runtime.runner import Result, Review, Runner
 from vpl.settings import Settings, choose_model
+from vpl.specs import Compressed, Role
 
 Pictures = PictureSource | Iterable[PictureSource]
 
@@ -78,7 +77,11 @@ class Session:
         self._results.close()
 
     def run(
-        self, program: Program, pictures: Pictures, params: Mapping[str, Any] | None = None, review: Review | None = None
+        self,
+        program: Program,
+        pictures: Pictures,
+        params: Mapping[str, Any] | None = None,
+        review: Review | None = None,
     ) -> Generator[Result, None, None]:
         """Results in input order: one for each picture, or one in all if the program uses `images`.
 
@@ -139,7 +142,9 @@ class Session:
             return (role != "write" or method.share_text) and self.models.offers(role)
 
         def obstacles(program: Program) -> list[Diagnostic]:
-            return plan(program, bind_params(program, {}), self.models).obstacles or withheld(program, self.models.offers, method.share_text)
+            return plan(program, bind_params(program, {}), self.models).obstacles or withheld(
+                program, self.models.offers, method.share_text
+            )
 
         def embedder() -> Embedder:
             return cast(Embedder, getattr(self.models, "embedder", None) or self.store.embedder)

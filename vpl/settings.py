@@ -49,12 +49,20 @@ class Settings(specs.Spec, frozen=True, kw_only=True):
             return place(name) if isinstance(choice, str) else choice | {"name": place(name)}
 
         models = {role: anchor(choice) for role, choice in self.models.items()}
-        return structs.replace(self, models=models, operations=list(map(place, self.operations)), types=list(map(place, self.types)))
+        return structs.replace(
+            self, models=models, operations=list(map(place, self.operations)), types=list(map(place, self.types))
+        )
 
     def overlaid(self, other: "Settings") -> "Settings":
         """With the other's choices added, and winning where both have one."""
         models, operations = self.models | other.models, self.operations + other.operations
-        return structs.replace(self, preset=other.preset or self.preset, models=models, operations=operations, types=self.types + other.types)
+        return structs.replace(
+            self,
+            preset=other.preset or self.preset,
+            models=models,
+            operations=operations,
+            types=self.types + other.types,
+        )
 
     def apply(self) -> None:
         """Put into force the settings that hold for the whole process."""
@@ -69,7 +77,9 @@ class Settings(specs.Spec, frozen=True, kw_only=True):
                 if not own.examples or not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
                     raise SetupError(f"{path}: the type {name!r} needs a lower-case name and at least one example")
                 if known := types.get(name):
-                    examples = own.examples | {text: code for text, code in known.examples.items() if text not in own.examples}
+                    examples = own.examples | {
+                        text: code for text, code in known.examples.items() if text not in own.examples
+                    }
                     own = structs.replace(known, examples=examples, questions=own.questions + known.questions)
                 types[name] = own
         return types

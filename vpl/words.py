@@ -35,7 +35,9 @@ def singular(word: str) -> str:
 def spellings(noun: list[str]) -> list[str]:
     """The noun as it stands, and each way in which it may be a plural: "wine glasses", "mousses"."""
     last = noun[-1]
-    return [" ".join([*noun[:-1], form]) for form in (singular(last), last, last.removesuffix("s"), last.removesuffix("es"))]
+    return [
+        " ".join([*noun[:-1], form]) for form in (singular(last), last, last.removesuffix("s"), last.removesuffix("es"))
+    ]
 
 
 def on_record(noun: list[str]) -> str | None:
@@ -109,7 +111,9 @@ def noun_phrases(words: list[str]) -> list[range]:
 
 
 def _continues(noun: str, following: str) -> bool:
-    return bool(on_record([noun, following])) or singular(noun) == noun and not (is_adjective(following) or is_participle(following))
+    return bool(on_record([noun, following])) or (
+        singular(noun) == noun and not (is_adjective(following) or is_participle(following))
+    )
 
 
 def relations_named(words: list[str]) -> set[str]:

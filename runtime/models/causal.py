@@ -149,7 +149,7 @@ class LocalLLM:
         return Reply(text, len(prompt), len(written), "cut off" if len(written) >= MAX_REPLY_TOKENS else "done")
 
     def _recall(self, prefix: list[int]) -> None:
-        """Have the decoder hold the prefix, always in the rounded form that is kept, so that keeping changes nothing."""
+        """Have the decoder hold the prefix, always rounded as it is when kept, so that keeping changes nothing."""
         decoder, key = self._decoder, tuple(prefix)
         if prefix == self._prefix:
             return
@@ -161,7 +161,9 @@ class LocalLLM:
             return decoder.state()
 
         if prefix:
-            state = self._states.pop(key) if key in self._states else self._results.prefix((self.identity, key), compute)
+            state = (
+                self._states.pop(key) if key in self._states else self._results.prefix((self.identity, key), compute)
+            )
             decoder.restore(prefix, state)
             self._states[key] = state
             while sum(kept.nbytes for kept in self._states.values()) > _STATES_IN_MEMORY_BYTES:

@@ -53,7 +53,10 @@ class Owl(Adapter):
             side = max(picture.width, picture.height)
             boxes = rows[:, -4:] * ([side / picture.width, side / picture.height] * 2 if self._pads else 1)
             best = np.argsort(-logits, kind="stable")[:_GUESSES_KEPT]
-            return [(0, logit, x, y, width, height) for logit, (x, y, width, height) in zip(logits[best].tolist(), boxes[best].tolist(), strict=True)]
+            return [
+                (0, logit, x, y, width, height)
+                for logit, (x, y, width, height) in zip(logits[best].tolist(), boxes[best].tolist(), strict=True)
+            ]
 
         return self.remember(picture.whole(), noun, list[Guess], score)
 

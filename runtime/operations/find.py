@@ -29,7 +29,11 @@ def _odds(region: Region) -> float:
 def presence(models: Models, picture: Picture, name: str) -> float:
     """The answerer's log odds that the picture has such a thing."""
     is_plural = name.rpartition(" ")[2] in specs.names().always_plural or singular(name) != name
-    return belief(models, picture.whole(), f"are there any {name}?" if is_plural else f"is there {'an' if name[0] in 'aeiou' else 'a'} {name}?")
+    return belief(
+        models,
+        picture.whole(),
+        f"are there any {name}?" if is_plural else f"is there {'an' if name[0] in 'aeiou' else 'a'} {name}?",
+    )
 
 
 def _located(models: Models, picture: Picture, noun: str) -> list[Region]:

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 from vpl import specs
 from vpl.runtime.names import vocabulary
-from vpl.words import singular
 from vpl.runtime.roles import Models
 from vpl.runtime.scheduler import gather
 from vpl.runtime.values import NotFound, Region
+from vpl.words import singular
 
 T = TypeVar("T")
 

@@ -25,15 +25,27 @@ def _nearness(region: Region) -> float:
 def _places(regions: list[Region], description: str) -> list[float]:
     """How well each region fits the description's words of place and size, each counting from 0 to 1."""
     middle = median(region.x for region in regions)
-    measures: dict[str, Callable[[Region], float]] = {"nearness": _nearness, "offset": lambda region: abs(region.x - middle)}
+    measures: dict[str, Callable[[Region], float]] = {
+        "nearness": _nearness,
+        "offset": lambda region: abs(region.x - middle),
+    }
     said, names = words.split(description), specs.names()
     # After one of these, the description has turned to some other object.
-    end = next((at for at, word in enumerate(said) if at and word in ("behind", "next", "beside", "near", "holding")), len(said))
+    end = next(
+        (at for at, word in enumerate(said) if at and word in ("behind", "next", "beside", "near", "holding")),
+        len(said),
+    )
     fits = [0.0] * len(regions)
     for extreme in {extreme for word in said[:end] if (extreme := (names.extremes | names.places).get(word))}:
-        values = [measures[extreme.measure](one) if extreme.measure in measures else getattr(one, extreme.measure) for one in regions]
+        values = [
+            measures[extreme.measure](one) if extreme.measure in measures else getattr(one, extreme.measure)
+            for one in regions
+        ]
         low, span = min(values), max(values) - min(values) or 1
-        fits = [fit + (1 if extreme.greatest else -1) * (value - low) / span for fit, value in zip(fits, values, strict=True)]
+        fits = [
+            fit + (1 if extreme.greatest else -1) * (value - low) / span
+            for fit, value in zip(fits, values, strict=True)
+        ]
     return fits
 
 

@@ -42,7 +42,9 @@ def eval(options: Namespace) -> int:
 
         waiting = [case for case in cases if case.id not in done]
         scored = rows.scored(session, waiting, answer, mark, output)
-        progress = tqdm(scored, total=len(cases), initial=len(cases) - len(waiting), unit="question", leave=False, disable=None)
+        progress = tqdm(
+            scored, total=len(cases), initial=len(cases) - len(waiting), unit="question", leave=False, disable=None
+        )
         done |= {row["id"]: row for row in progress}
         summary = summarise([done[case.id] for case in cases], list(session.settings.question_types()))
     print(json.dumps(summary) if options.json else as_table(summary))

@@ -7,18 +7,21 @@ from pathlib import Path
 import msgspec
 
 from vpl.cli import console
-from vpl.linting import Linter
-from vpl.diagnostics import Source
-from vpl.diagnostics import printable
+from vpl.diagnostics import Source, printable
 from vpl.errors import SetupError
 from vpl.folders import write_text
 from vpl.generate.library import Entry, Library, library_path, read_entries
 from vpl.generate.seeds import seeded
+from vpl.linting import Linter
 from vpl.output import require_writable
 
 
 def library(options: Namespace) -> int:
-    store, action, items = seeded(Library(library_path()), options.settings.question_types()), options.action, options.items
+    store, action, items = (
+        seeded(Library(library_path()), options.settings.question_types()),
+        options.action,
+        options.items,
+    )
     if action in ("show", "remove") and not (items and all(item.isdecimal() for item in items)):
         raise SetupError(f"`vpl library {action}` needs the ids that `vpl library` lists")
     if (action == "import" and len(items) != 1) or len(items) > {"list": 0, "export": 1}.get(action, len(items)):
@@ -39,7 +42,13 @@ def library(options: Namespace) -> int:
 
 def _import(store: Library, path: Path) -> int:
     entries = read_entries(path)
-    faulty = [entry for entry in entries if not entry.llm or entry.origin == "seed" or any(found.severity == "error" for found in Linter().lint(Source(entry.program), is_vpl=True))]
+    faulty = [
+        entry
+        for entry in entries
+        if not entry.llm
+        or entry.origin == "seed"
+        or any(found.severity == "error" for found in Linter().lint(Source(entry.program), is_vpl=True))
+    ]
     for entry in faulty:
         console.say(f"error: the entry for {entry.question!r} names no LLM, or its program does not check")
     kept = store.offer(entry for entry in entries if entry not in faulty)

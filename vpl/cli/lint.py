@@ -25,7 +25,9 @@ def lint(options: Namespace) -> int:
     for file in files:
         try:
             for listed in _programs(file, linter, options):
-                found = linter.lint(listed.source, listed.question or options.question, is_vpl=file.suffix.lower() == ".vpl")
+                found = linter.lint(
+                    listed.source, listed.question or options.question, is_vpl=file.suffix.lower() == ".vpl"
+                )
                 counts.update((one.severity, one.code) for one in found)
                 programs, faulty = programs + 1, faulty + any(one.severity == "error" for one in found)
                 for one in found if style != "summary" else ():
@@ -36,8 +38,13 @@ def lint(options: Namespace) -> int:
     if style == "summary" or (programs > 1 and counts):
         for (severity, rule), count in counts.most_common():
             (show if style == "summary" else console.say)(f"{count:7} {severity:7} {rule}")
-    errors, warnings = (sum(count for (severity, _), count in counts.items() if severity == kind) for kind in ("error", "warning"))
-    console.say(f"{_many(errors, 'error')} and {_many(warnings, 'warning')} in {_many(programs, 'program')}" + (f", of which {faulty} cannot run" if programs > 1 and faulty else ""))
+    errors, warnings = (
+        sum(count for (severity, _), count in counts.items() if severity == kind) for kind in ("error", "warning")
+    )
+    console.say(
+        f"{_many(errors, 'error')} and {_many(warnings, 'warning')} in {_many(programs, 'program')}"
+        + (f", of which {faulty} cannot run" if programs > 1 and faulty else "")
+    )
     return max(code, int(bool(errors or (options.strict and warnings))))
 
 
@@ -72,7 +79,11 @@ def _line(style: str, file: Path, listed: Listed, found: Diagnostic) -> str:
     row = source.to_json(found) | {"file": sources.name_of(file)} | ({"row": listed.row} if listed.row else {})
     if style == "json":
         return json.dumps(row)
-    place = {"line": listed.row} if listed.row else {"line": row["line"], "col": row["column"], "endLine": row["end_line"], "endColumn": row["end_column"]}
+    place = (
+        {"line": listed.row}
+        if listed.row
+        else {"line": row["line"], "col": row["column"], "endLine": row["end_line"], "endColumn": row["end_column"]}
+    )
     properties = {"file": row["file"], **place, "title": f"vpl {found.code}"}
     fields = ",".join(f"{key}={_escaped(str(value), '%:,')}" for key, value in properties.items())
     return f"::{found.severity} {fields}::{_escaped(f'{found.message}. Hint: {found.hint}', '%')}"

@@ -48,12 +48,16 @@ def _add_answering(command: AddCommand) -> None:
 def _add_prompting(command: AddCommand) -> None:
     prompt = command("prompt", "prompts", "Print the text that `ask` would send to have a program written.")
     prompt.add_argument("question", metavar="QUESTION")
-    prompt.add_argument("--together", type=shared.positive, nargs="?", const=2, default=0, metavar="N", help="about N pictures at once")
+    prompt.add_argument(
+        "--together", type=shared.positive, nargs="?", const=2, default=0, metavar="N", help="about N pictures at once"
+    )
     shared.add_models(prompt)
     shared.add_method(prompt)
 
     compress = command("compress", "prompts", "Make the compressed prompts for each question type.")
-    compress.add_argument("-o", "--output", type=Path, metavar="FILE.yaml", help="where to write them (default: stdout)")
+    compress.add_argument(
+        "-o", "--output", type=Path, metavar="FILE.yaml", help="where to write them (default: stdout)"
+    )
     compress.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
     compress.add_argument("--no-llm", action="store_true", help="use the specs' short descriptions and examples")
     shared.add_models(compress)
@@ -74,12 +78,16 @@ def _add_prompting(command: AddCommand) -> None:
 
 def _add_tooling(command: AddCommand) -> None:
     lint = command("lint", "lint", "Check vpl, ViperGPT or VisProg programs, with no model loaded.")
-    lint.add_argument("paths", nargs="+", metavar="PATH", help="files, folders of .vpl files, .jsonl or .csv tables, or -")
+    lint.add_argument(
+        "paths", nargs="+", metavar="PATH", help="files, folders of .vpl files, .jsonl or .csv tables, or -"
+    )
     lint.add_argument("--json", action="store_true", help="print one JSON object a line")
     lint.add_argument("--format", choices=("text", "json", "github", "summary"), default="text", help="how to print")
     lint.add_argument("--fix", action="store_true", help="make the safe edits")
     lint.add_argument("--strict", action="store_true", help="exit with 1 for warnings too")
-    lint.add_argument("--expect", metavar="TYPE", help="the type that the answer must have, such as bool or list[Region]")
+    lint.add_argument(
+        "--expect", metavar="TYPE", help="the type that the answer must have, such as bool or list[Region]"
+    )
     lint.add_argument("--question", default="", metavar="TEXT", help="the question that the program is to answer")
     for flag, about in (("--select", "use only these rules"), ("--ignore", "leave out these rules")):
         lint.add_argument(flag, type=shared.listing, action="extend", default=[], metavar="RULE,...", help=about)
@@ -99,7 +107,9 @@ def _add_tooling(command: AddCommand) -> None:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="vpl", description="Answer questions about pictures with short typed programs.")
+    parser = argparse.ArgumentParser(
+        prog="vpl", description="Answer questions about pictures with short typed programs."
+    )
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(metavar="COMMAND")
 

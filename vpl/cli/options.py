@@ -47,7 +47,9 @@ def add_set(parser: ArgumentParser) -> None:
 
 
 def add_device(parser: ArgumentParser) -> None:
-    parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto", help="where models run (default: auto)")
+    parser.add_argument(
+        "--device", choices=("auto", "cpu", "cuda"), default="auto", help="where models run (default: auto)"
+    )
 
 
 def add_models(parser: ArgumentParser) -> None:
@@ -69,20 +71,32 @@ def add_run(parser: ArgumentParser) -> None:
     add_existing(parser)
     add_set(parser)
     add_models(parser)
-    parser.add_argument("--ray", metavar="ADDRESS", help="run on a Ray cluster: HOST:PORT, auto, or local for a new one")
+    parser.add_argument(
+        "--ray", metavar="ADDRESS", help="run on a Ray cluster: HOST:PORT, auto, or local for a new one"
+    )
     parser.add_argument("--feedback", default="", metavar="TEXT", help="have the LLM correct the program as you say")
-    parser.add_argument("-i", "--interactive", action="store_true", help="ask for feedback until you accept the program")
+    parser.add_argument(
+        "-i", "--interactive", action="store_true", help="ask for feedback until you accept the program"
+    )
     parser.add_argument("--save", type=Path, metavar="FILE.vpl", help="keep the program that the LLM wrote")
 
 
 def add_method(parser: ArgumentParser, library: bool = True) -> None:
     group = parser.add_argument_group("writing")
-    group.add_argument("--prompt", choices=("full", "simple", "adaptive"), help="how it is compressed (default: adaptive)")
+    group.add_argument(
+        "--prompt", choices=("full", "simple", "adaptive"), help="how it is compressed (default: adaptive)"
+    )
     group.add_argument("--compressed", type=Path, metavar="FILE.yaml", help="prompts from `vpl compress`")
-    group.add_argument("--classifier", choices=("local", "llm"), help="what decides the question's type (default: local)")
+    group.add_argument(
+        "--classifier", choices=("local", "llm"), help="what decides the question's type (default: local)"
+    )
     group.add_argument("--type", metavar="NAME", help="use this question type")
-    group.add_argument("--grammar", action=BooleanOptionalAction, help="hold the embedded LLM to a grammar (default: on)")
-    group.add_argument("--examples", type=count, metavar="N", help="programs from the library in the prompt (default: 2)")
+    group.add_argument(
+        "--grammar", action=BooleanOptionalAction, help="hold the embedded LLM to a grammar (default: on)"
+    )
+    group.add_argument(
+        "--examples", type=count, metavar="N", help="programs from the library in the prompt (default: 2)"
+    )
     group.add_argument("--mask", action=BooleanOptionalAction, help="mask those programs")
     group.add_argument("--steps", choices=("none", "rules", "llm"), help="what splits the question into steps")
     group.add_argument("--reuse", action=BooleanOptionalAction, help="let the library spare LLM calls (default: on)")
@@ -90,8 +104,12 @@ def add_method(parser: ArgumentParser, library: bool = True) -> None:
     if library:
         group.add_argument("--no-library", action="store_true", help="neither read nor change your library")
     group = parser.add_argument_group("refining")
-    group.add_argument("--refine", choices=("never", "evidence", "always"), help="when a round runs (default: evidence)")
+    group.add_argument(
+        "--refine", choices=("never", "evidence", "always"), help="when a round runs (default: evidence)"
+    )
     group.add_argument("--rounds", type=int, choices=range(4), help="the most rounds (default: 3)")
     group.add_argument("--signals", type=_signals, metavar="KINDS", help="feedback to use, of compile,visual,textual")
-    group.add_argument("--direct", action=BooleanOptionalAction, help="ask the VQA model if no program can answer (default: on)")
+    group.add_argument(
+        "--direct", action=BooleanOptionalAction, help="ask the VQA model if no program can answer (default: on)"
+    )
     group.add_argument("--share-text", action="store_true", help="let a remote LLM be told what is read from pictures")

@@ -27,8 +27,16 @@ if TYPE_CHECKING:
 
 
 class Delivery:
-    def __init__(self, options: Namespace, session: Session, program: Program, params: dict[str, Any], draft: Draft | None) -> None:
-        self._options, self._session, self._program, self._params, self._draft = options, session, program, params, draft
+    def __init__(
+        self, options: Namespace, session: Session, program: Program, params: dict[str, Any], draft: Draft | None
+    ) -> None:
+        self._options, self._session, self._program, self._params, self._draft = (
+            options,
+            session,
+            program,
+            params,
+            draft,
+        )
         self._edits: PictureFiles | None = None
         self._report: Report | None = None
 
@@ -86,7 +94,12 @@ class Delivery:
         if options.ray and pictures:
             from vpl.cluster import run_on_ray
 
-            choices = {"cache": not options.no_cache, "settings": options.settings, "llm": options.llm, "base_url": options.base_url}
+            choices = {
+                "cache": not options.no_cache,
+                "settings": options.settings,
+                "llm": options.llm,
+                "base_url": options.base_url,
+            }
             rows = run_on_ray(self._program, pictures, options.ray, self._params, device=options.device, **choices)
             return (draft.row(row, False) if draft else row for row in rows)
         if not pictures:

@@ -25,10 +25,14 @@ def run(options: Namespace) -> int:
     with open_session(options) as session:
         if not (options.feedback or options.interactive):
             if options.save:
-                raise SetupError("--save keeps a corrected program, so `vpl run` needs --feedback or --interactive with it")
+                raise SetupError(
+                    "--save keeps a corrected program, so `vpl run` needs --feedback or --interactive with it"
+                )
             return _finish(options, session, program, pictures, None)
         if not question_of(program):
-            raise SetupError(f"{options.program} needs its question in a comment on the first line, for the LLM to go by")
+            raise SetupError(
+                f"{options.program} needs its question in a comment on the first line, for the LLM to go by"
+            )
         draft = session.asker.adopt(program, Question.asked(question_of(program), len(pictures) * program.together))
         session.asker.refine(draft, pictures, options.feedback)
         return _finish(options, session, _converse(options, session, draft, pictures), pictures, draft)

@@ -41,7 +41,9 @@ def rewrite(file: Path, text: str) -> None:
         sys.stdout.write(text)
         return
     old = file.read_bytes()
-    write_text(file, "\ufeff" * old.startswith(b"\xef\xbb\xbf") + (text.replace("\n", "\r\n") if b"\r\n" in old else text))
+    write_text(
+        file, "\ufeff" * old.startswith(b"\xef\xbb\xbf") + (text.replace("\n", "\r\n") if b"\r\n" in old else text)
+    )
 
 
 def is_table(file: Path, column: str | None) -> bool:
@@ -53,7 +55,9 @@ def table_programs(file: Path, column: str | None, question_column: str | None) 
     is_json = file.suffix.lower() == ".jsonl" or (file is STDIN and text.lstrip().startswith("{"))
     for number, row in (json_lines if is_json else csv_rows)(text, name):
         program = _cell(row, column, _PROGRAM_COLUMNS, f"{name}, row {number}", "--column")
-        question = _cell(row, question_column, (), f"{name}, row {number}", "--question-column") if question_column else ""
+        question = (
+            _cell(row, question_column, (), f"{name}, row {number}", "--question-column") if question_column else ""
+        )
         yield Listed(Source(program, f"{name}[{number}]"), question, number)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from vpl.compiler.check import check
 from vpl.compiler.core import Program
 from vpl.compiler.signatures import parse_type
-from vpl.diagnostics import CompileError, Diagnostic, Source
+from vpl.diagnostics import CompileError, Source
 from vpl.folders import read_text
 
 

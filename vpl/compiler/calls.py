@@ -6,7 +6,17 @@ from vpl import specs, types
 from vpl.compiler import core
 from vpl.compiler import syntax as s
 from vpl.compiler.context import conversion, faulty, is_faulty, renaming
-from vpl.compiler.signatures import KEY, Parameter, Signature, Solution, members, other_names, owner_name, signatures, substitute
+from vpl.compiler.signatures import (
+    KEY,
+    Parameter,
+    Signature,
+    Solution,
+    members,
+    other_names,
+    owner_name,
+    signatures,
+    substitute,
+)
 from vpl.diagnostics import Diagnostic, Edit, Span, did_you_mean, respelling
 from vpl.types import ERROR, FLOAT, NOTHING, REGION, ListOf, Record, Type, describe
 
@@ -46,7 +56,11 @@ def call(context: "Expressions", written: s.Call) -> core.Node:
         node = _apply(context, callee.text, (), written.arguments, written.span)
     elif isinstance(callee, s.Name) and callee.text not in context.scope and callee.text not in ("image", "images"):
         context.fail(
-            "unknown-function", callee.span, f"there is no function `{callee.text}`", _function_hint(callee.text), respelling(callee.span, callee.text, members(""), other_names(""))
+            "unknown-function",
+            callee.span,
+            f"there is no function `{callee.text}`",
+            _function_hint(callee.text),
+            respelling(callee.span, callee.text, members(""), other_names("")),
         )
     elif not is_faulty(value := context.infer(callee)):
         context.mismatch(value, callee.span, "only an operation can be called", hint="remove the brackets")
@@ -81,7 +95,9 @@ def member(context: "Expressions", written: s.Attribute, called: s.Call | None) 
     if first.is_property and called:
         is_bare = context.source.text[name.span.end : called.span.end] == "()"
         fix = (Edit(Span(name.span.end, called.span.end), ""),) if is_bare else ()
-        context.fail("not-callable", called.span, f"`{name.text}` is a property, not a method", "remove the brackets", fix)
+        context.fail(
+            "not-callable", called.span, f"`{name.text}` is a property, not a method", "remove the brackets", fix
+        )
         return None
     if not first.is_property and not called:
         fix = () if any(given.required for given in first.positional) else (Edit(name.span, f"{name.text}()"),)
@@ -94,8 +110,12 @@ def _no_such_member(context: "Expressions", written: s.Attribute, owner: core.No
     kind, name = owner.type, written.name.text
     if isinstance(kind, ListOf) and name in _MUTATORS:
         context.fail("mutation", written.name.span, f"a list never changes, so it has no `{name}`", _MUTATORS[name])
-    elif kind in (ListOf(REGION), types.STR, types.IMAGE) and (name in members("Region") or name in other_names("Region")):
-        context.mismatch(owner, written.owner.span, f"`{name}` needs one Region", REGION, fix=renaming(written.owner, "find", "the"))
+    elif kind in (ListOf(REGION), types.STR, types.IMAGE) and (
+        name in members("Region") or name in other_names("Region")
+    ):
+        context.mismatch(
+            owner, written.owner.span, f"`{name}` needs one Region", REGION, fix=renaming(written.owner, "find", "the")
+        )
     else:
         names, others = members(owner_name(kind)), other_names(owner_name(kind))
         hint = did_you_mean(name, names, others) or (
@@ -165,7 +185,13 @@ def _pair(signature: Signature, written: Arguments, span: Span) -> Pairing | Dia
             if parameter is None:
                 others = {other: known for other, known in other_names("Region").items() if known in signature.keywords}
                 hint = did_you_mean(word.text, signature.keywords, others) or usage
-                return Diagnostic("unknown-keyword", word.span, f"`{name}` has no keyword `{word.text}`", hint, fix=respelling(word.span, word.text, signature.keywords, others))
+                return Diagnostic(
+                    "unknown-keyword",
+                    word.span,
+                    f"`{name}` has no keyword `{word.text}`",
+                    hint,
+                    fix=respelling(word.span, word.text, signature.keywords, others),
+                )
             if any(parameter is earlier for earlier, _ in pairing):
                 return Diagnostic("arguments", word.span, f"`{word.text}` is given twice", usage)
         elif position and isinstance(written[position - 1], s.Keyword):
@@ -204,7 +230,14 @@ def _misfit(
     if name in ("min", "max", "sorted") and REGION in types.leaves(value.type):
         hint = "say what to order by, as in `key=lambda r: r.area`"
     needed = substitute(parameter.options[0], solution)
-    context.mismatch(value, _value(written).span, f"`{name}` needs {parameter.describe(solution)}", needed, hint, fix=renaming(_value(written), "find", "the") if needed == REGION else ())
+    context.mismatch(
+        value,
+        _value(written).span,
+        f"`{name}` needs {parameter.describe(solution)}",
+        needed,
+        hint,
+        fix=renaming(_value(written), "find", "the") if needed == REGION else (),
+    )
 
 
 def _check_choices(context: "Expressions", operation: str, pairing: Pairing, values: list[core.Node | None]) -> None:

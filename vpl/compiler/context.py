@@ -47,7 +47,9 @@ class Context:
     ) -> core.Node:
         """Report that `node`, written at `span`, is not what `needs` says."""
         message = f"`{self.source.quote(span)}` is {describe(node.type)}, but {needs}"
-        return self.fail(code, span, message, conversion(node.type, needed) or hint or "use a value of the type needed", fix)
+        return self.fail(
+            code, span, message, conversion(node.type, needed) or hint or "use a value of the type needed", fix
+        )
 
     def bind(self, name: str, value: core.Node, span: Span) -> core.Binding:
         return core.Binding(span, value.type, name, value, self.loop)

@@ -194,9 +194,7 @@ class Expressions(Context):
         if all(isinstance(operand.type, ListOf) for operand in operands):
             kind = self.common_type(operands, written.operands, "an earlier list")
             return core.Logic(written.span, kind, written.operator == "or", operands)
-        tests = tuple(
-            self._truth(operand, place) for operand, place in zip(operands, written.operands, strict=True)
-        )
+        tests = tuple(self._truth(operand, place) for operand, place in zip(operands, written.operands, strict=True))
         return core.Logic(written.span, ERROR if is_faulty(*tests) else BOOL, written.operator == "or", tests)
 
     def _conditional(self, written: s.Conditional) -> core.Node:

@@ -1,4 +1,4 @@
-"""Formats programs. vpl is written as Python is, so Ruff's formatter does the layout, and vpl checks what comes back."""
+"""Formats programs. vpl is written as Python is, so Ruff does the layout, and vpl checks what comes back."""
 
 import re
 import subprocess
@@ -25,12 +25,27 @@ def format_program(text: str, name: str = "<program>") -> str:
     tree, faults = parse(source.text)
     if faults:
         raise CompileError(source, faults)
-    command = [find_ruff_bin(), "format", "--isolated", "--no-cache", f"--line-length={LINE_LENGTH}", "--target-version=py312", "-"]
+    command = [
+        find_ruff_bin(),
+        "format",
+        "--isolated",
+        "--no-cache",
+        f"--line-length={LINE_LENGTH}",
+        "--target-version=py312",
+        "-",
+    ]
     done = subprocess.run(command, input=_as_python(source, tree).encode(), capture_output=True)
     formatted = re.sub(rf"(?m)^(\s*){_PARAM}", r"\1param ", done.stdout.decode())
     again, faults = parse(formatted)
-    if done.returncode or faults or _meaning(again.body) != _meaning(tree.body) or len(again.comments) != len(tree.comments):
-        raise VplError(f"{name} cannot be formatted without a change of meaning. Does it use a word of Python's as a name?")
+    if (
+        done.returncode
+        or faults
+        or _meaning(again.body) != _meaning(tree.body)
+        or len(again.comments) != len(tree.comments)
+    ):
+        raise VplError(
+            f"{name} cannot be formatted without a change of meaning. Does it use a word of Python's as a name?"
+        )
     return formatted
 
 

@@ -84,7 +84,11 @@ def _pair(tokens: list[Token], opened: list[Token]) -> Diagnostic | None:
                 span = span_of(token).to(span_of(tokens[-1]))
                 return Diagnostic("unclosed-string", span, "this text has no closing quote", f"end it with {token}")
             return Diagnostic(
-                "syntax", span_of(token), f"{token} is a typographic quote", 'write text between straight quotes: "cat"', fix=tuple(Edit(span_of(quote), '"') for quote in tokens if quote in tuple(_QUOTES[2:4]))
+                "syntax",
+                span_of(token),
+                f"{token} is a typographic quote",
+                'write text between straight quotes: "cat"',
+                fix=tuple(Edit(span_of(quote), '"') for quote in tokens if quote in tuple(_QUOTES[2:4])),
             )
         if token in _CLOSERS:
             opened.append(token)

@@ -74,7 +74,13 @@ def unexpected(line: Line, token: Token | None, expected: Collection[str]) -> Di
         hint = 'bind one name at a time, and give several values as a list or a record: `{"a": a, "b": b}`'
         return Diagnostic("syntax", span, "a `,` cannot stand here", hint)
     if token == "if" and before == "else":
-        return Diagnostic("syntax", span_of(before).to(span), "`else if` is one word", "write `elif`", fix=(Edit(span_of(before).to(span), "elif"),))
+        return Diagnostic(
+            "syntax",
+            span_of(before).to(span),
+            "`else if` is one word",
+            "write `elif`",
+            fix=(Edit(span_of(before).to(span), "elif"),),
+        )
     needed = _needed(tokens[:place], expected)
     hint = _SYMBOLS.get(token) or _hint(tokens[:place], token, expected)
     fix: tuple[Edit, ...] = ()
@@ -89,7 +95,13 @@ def _cut_short(tokens: list[Token], expected: Collection[str]) -> Diagnostic:
     last = span_of(tokens[-1])
     needed = _needed(tokens, expected)
     span = Span(last.end, last.end) if needed == "`:`" else last
-    return Diagnostic("syntax", span, f"the line ends where {needed} is needed", _hint(tokens, None, expected), fix=(Edit(span, ":"),) if needed == "`:`" and tokens[0] in ("if", "elif", "else", "for") else ())
+    return Diagnostic(
+        "syntax",
+        span,
+        f"the line ends where {needed} is needed",
+        _hint(tokens, None, expected),
+        fix=(Edit(span, ":"),) if needed == "`:`" and tokens[0] in ("if", "elif", "else", "for") else (),
+    )
 
 
 def _needed(before: list[Token], expected: Collection[str]) -> str:

@@ -128,7 +128,9 @@ class Statements(Expressions):
             hint = "write `return` before it, bind it with `name = ...`, or start a comment with `#`"
             start = Span(statement.span.start, statement.span.start)
             fix = (Edit(start, "return "),) if statement is self._last else ()
-            self.fail("unused-value", statement.span, "this value is never used, and operations have no effects", hint, fix)
+            self.fail(
+                "unused-value", statement.span, "this value is never used, and operations have no effects", hint, fix
+            )
         match written:
             case s.Call(callee=s.Attribute(owner=s.Name(text=name))) if name in self.scope:
                 # Meant to change the list, so what is known of it no longer holds.

@@ -52,12 +52,19 @@ def rerun(session: Session, task: Task, stored: Row, may_ask: bool) -> Row:
     started, question, is_compiled = time.perf_counter(), _question(task), True
     try:
         program = compile(str(stored.get("program") or ""))
-        [result] = session.run(program, task.images if program.together else task.images[:1], None, settler(question, program, may_ask))
+        [result] = session.run(
+            program, task.images if program.together else task.images[:1], None, settler(question, program, may_ask)
+        )
     except CompileError as error:
         result, is_compiled = _failed(task, error), False
     made = Draft(question, stored.get("type") or "").row(result.to_json(), result.is_direct)
     source = "direct" if result.is_direct else stored.get("source", "llm")
-    return made | {"program": stored.get("program"), "source": source, "compiled": is_compiled, "seconds": round(time.perf_counter() - started, 3)}
+    return made | {
+        "program": stored.get("program"),
+        "source": source,
+        "compiled": is_compiled,
+        "seconds": round(time.perf_counter() - started, 3),
+    }
 
 
 def ask_directly(session: Session, task: Task) -> Any:

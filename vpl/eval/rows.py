@@ -8,12 +8,12 @@ from pathlib import Path
 from vpl.errors import SetupError
 from vpl.eval.answering import Row, ask_directly
 from vpl.eval.datasets import Case, Task
-from vpl.tables import json_lines
 from vpl.eval.scoring import score
 from vpl.folders import read_text
 from vpl.generate.library import Entry
 from vpl.output import json_line
 from vpl.session import Session
+from vpl.tables import json_lines
 
 
 def read_rows(path: Path) -> dict[str | int, Row]:
@@ -62,10 +62,14 @@ def relearn(session: Session, rows: Sequence[Row]) -> None:
     for row in (row for row in rows if row.get("learned")):
         writer = session.asker.writer
         together = len(row["images"]) if row["images"][1:] else 0
-        writer.library.offer([Entry(row["question"], row["program"], together, row["type"], writer.llm.name, writer.mark)])
+        writer.library.offer(
+            [Entry(row["question"], row["program"], together, row["type"], writer.llm.name, writer.mark)]
+        )
 
 
-def scored(session: Session, cases: Sequence[Case], answer: Callable[[str | int, Task], Row], mark: str, output: Path | None) -> Iterator[Row]:
+def scored(
+    session: Session, cases: Sequence[Case], answer: Callable[[str | int, Task], Row], mark: str, output: Path | None
+) -> Iterator[Row]:
     for case in cases:
         row = {"id": case.id, **answer(case.id, case.task)}
         direct = None if case.box else ask_directly(session, case.task)

@@ -22,7 +22,10 @@ def normalise(answer: Any) -> str:
     pieces = re.findall(r"\d+\.\d+|[^\W_]+", re.sub(r"(?<=\d),(?=\d)|'|\u2019", "", text))
     if pieces[:1] in (["yes"], ["no"]) and re.match(r"\w+[,.!]", text):
         return str(pieces[0])
-    digits = ("0" if piece == "none" else piece if words.number(piece) is None else str(words.number(piece)) for piece in pieces)
+    digits = (
+        "0" if piece == "none" else piece if words.number(piece) is None else str(words.number(piece))
+        for piece in pieces
+    )
     kept = " ".join(piece for piece in digits if piece not in ("a", "an", "the"))
     return {"true": "yes", "false": "no"}.get(kept, kept)
 

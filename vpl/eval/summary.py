@@ -55,7 +55,8 @@ def as_table(summary: dict[str, Any]) -> str:
     def line(name: str, part: dict[str, Any]) -> str:
         (low, high), gain = part["interval"], part["gain"]
         beside = f"{100 * part['direct']:7.1f}  {100 * gain[0]:+5.1f} ± {100 * gain[1]:.1f}" if gain else f"{'-':>7}"
-        return f"{printable(name):14} {part['questions']:9} {100 * part['accuracy']:9.1f}  {100 * low:5.1f} to {100 * high:5.1f} {beside}"
+        own = f"{part['questions']:9} {100 * part['accuracy']:9.1f}  {100 * low:5.1f} to {100 * high:5.1f}"
+        return f"{printable(name):14} {own} {beside}"
 
     def counts(table: dict[str, int]) -> str:
         return ", ".join(f"{name} {count}" for name, count in table.items()) or "none"

@@ -51,7 +51,10 @@ def full_reference(operations: Collection[str]) -> str:
     lines = []
     for name in operations:
         spec = specs.operations()[name]
-        lines += [f"{call_text(name)} # {spec.short}. {spec.long}".strip(), *(f"    {one}" for one in spec.examples[:1])]
+        lines += [
+            f"{call_text(name)} # {spec.short}. {spec.long}".strip(),
+            *(f"    {one}" for one in spec.examples[:1]),
+        ]
     related = ", ".join(name for name in relations() if f"Region.{name}" in operations)
     properties = [f"r.{name.removeprefix('Region.')}" for name in specs.operations() if signatures(name)[0].is_property]
     return "\n".join([*lines, specs.prompts().relations.format(relations=related).strip(), ", ".join(properties)])
@@ -138,7 +141,9 @@ def _type_prompt(name: str, spec: QuestionType, examples: list[Example]) -> Type
             break
         verdict = verify(example.program, Question(example.question, 2 * spec.together))
         if verdict.program is None:
-            log.warning("the example %r of the type %s is left out: %s", example.question, name, verdict.faults[0].message)
+            log.warning(
+                "the example %r of the type %s is left out: %s", example.question, name, verdict.faults[0].message
+            )
             continue
         snippets.append(example)
         needed |= operations_in(verdict.program)

@@ -29,8 +29,13 @@ _NAMES: dict[Type, str] = {
 }
 _MEASURES = ("x", "y", "area", "width", "height")
 _COMPARATIVES = ("bigger", "larger", "smaller", "taller", "shorter", "wider", "closer", "nearer", "further", "farther")
-_SUPERLATIVES = frozenset(["most", "far", "furthest", "farthest", "further", "closest", "nearest", "extreme", "first", "last"])
-_JOINERS = {"and": ("and", "but", "both", "yet", "while", "without", "nor", "with", "plus", "though", "although", ","), "or": ("or", "either")}
+_SUPERLATIVES = frozenset(
+    ["most", "far", "furthest", "farthest", "further", "closest", "nearest", "extreme", "first", "last"]
+)
+_JOINERS = {
+    "and": ("and", "but", "both", "yet", "while", "without", "nor", "with", "plus", "though", "although", ","),
+    "or": ("or", "either"),
+}
 _TEXT = r'/"[^"\\{}\x00-\x1f\x7f]{1,100}"/'
 
 
@@ -53,17 +58,22 @@ def _nouns(question: Question) -> list[str]:
     said, names = question.vocabulary, specs.names()
     heads = {said[phrase.stop - 1] for phrase in words.noun_phrases(said)}
     # In "is the lake calm or rough?" nothing marks where the noun ends.
-    for phrase in words.noun_phrases(said) if said[:1] in (["is"], ["are"]) else ():
-        if len(phrase) > 1 and said[phrase.stop : phrase.stop + 1] in ([], ["or"], ["and"]):
-            heads.add(said[phrase.stop - 2])
+    for place in words.noun_phrases(said) if said[:1] in (["is"], ["are"]) else ():
+        if len(place) > 1 and said[place.stop : place.stop + 1] in ([], ["or"], ["and"]):
+            heads.add(said[place.stop - 2])
     # After "does", a verb looks like the rest of a noun.
     is_loose = bool({"do", "does", "did", "can"} & set(said)) or question.expected.kind in ("region", "anything")
     nouns = []
     for phrase in _phrases(question):
         last = phrase.split()[-1]
-        is_noun = not (words.is_adjective(last) or words.is_participle(last) or last.endswith("'s")) or last in names.also_nouns
+        is_noun = (
+            not (words.is_adjective(last) or words.is_participle(last) or last.endswith("'s"))
+            or last in names.also_nouns
+        )
         is_head = any(last in (head, words.singular(head)) for head in heads) or last in words.nouns_on_record()
-        if is_noun and (is_head or is_loose) and not words.is_participle(phrase.split()[0]) or phrase in words.nouns_on_record():
+        if (
+            is_noun and (is_head or is_loose) and not words.is_participle(phrase.split()[0])
+        ) or phrase in words.nouns_on_record():
             nouns.append(phrase)
     implied = ["person", *(["face", "object"] if question.expected.kind in ("picture", "region") else [])]
     return [*nouns, *implied]
@@ -72,7 +82,11 @@ def _nouns(question: Question) -> list[str]:
 def _subjects(question: Question) -> list[str]:
     """The bare nouns of the first phrase that has any."""
     said, nouns = question.vocabulary, _nouns(question)
-    bare = [noun for noun in nouns if not words.is_adjective(noun.split()[0]) or noun in words.nouns_on_record() or " " not in noun]
+    bare = [
+        noun
+        for noun in nouns
+        if not words.is_adjective(noun.split()[0]) or noun in words.nouns_on_record() or " " not in noun
+    ]
     for run in words.runs(said) if not question.remarks else ():
         own = {*said[run.start : run.stop], *map(words.singular, said[run.start : run.stop])}
         if first := [noun for noun in bare if noun.split()[-1] in own]:
@@ -92,7 +106,12 @@ def _names(question: Question) -> list[str]:
     later = re.findall(r"\b(?:that|which|who) (?:is|are|looks?) (\w+)", " ".join(said))
     qualifiers = [word for word in later if words.content([word])[0]] + list(filter(words.is_participle, said))
     qualifiers += [word for word in said if word in specs.names().extremes and question.expected.kind == "picture"]
-    described = [f"{word} {noun}" for word in qualifiers for noun in nouns if not words.is_participle(word) or f"{word} {noun}" in " ".join(said)]
+    described = [
+        f"{word} {noun}"
+        for word in qualifiers
+        for noun in nouns
+        if not words.is_participle(word) or f"{word} {noun}" in " ".join(said)
+    ]
     return [*nouns, *described]
 
 
@@ -102,7 +121,9 @@ def _lookups(question: Question) -> Iterator[str]:
     pointers = list(re.finditer(r"(?i)\b(?:this|these|that|those|the) (\w+)", text))
     for found in pointers if not question.together and not re.search(r'["\\{}]', text) else ():
         noun = found[1].lower()
-        if words.content([noun])[0] and (not found[0].lower().startswith("the ") or noun in specs.words().telling_words):
+        if words.content([noun])[0] and (
+            not found[0].lower().startswith("the ") or noun in specs.words().telling_words
+        ):
             for article in ("a ", "the ", ""):
                 name = f'{{image.ask("What {noun} is this?")}}'
                 yield f'f"{text[: found.start()]}{article}{name}{text[found.end() :]}"'
@@ -120,7 +141,11 @@ class _Grammar:
         prompted = [name for name, spec in specs.operations().items() if spec.question_types or spec.function]
         self._operations = [name for name in prompted if name in operations and name not in skipped]
         said = question.vocabulary
-        self._compares = "than" in said or not set(said).isdisjoint(_COMPARATIVES) or any(spec.function for spec in specs.operations().values())
+        self._compares = (
+            "than" in said
+            or not set(said).isdisjoint(_COMPARATIVES)
+            or any(spec.function for spec in specs.operations().values())
+        )
         self._is_extreme = any(word in _SUPERLATIVES or word.endswith(("most", "est")) for word in said)
         self._rules: dict[str, str | None] = {}
 
@@ -144,9 +169,17 @@ class _Grammar:
         expected = self._question.expected
         options = [quoted(quoted(option)) for option in expected.options]
         answers = []
-        if expected.types == (REGION,) and "best" in self._operations and specs.words().locating.isdisjoint(self._question.words[:4]):
+        if (
+            expected.types == (REGION,)
+            and "best" in self._operations
+            and specs.words().locating.isdisjoint(self._question.words[:4])
+        ):
             # A bare description is to be matched whole, since it may say anything about its object.
-            return ['"best(image.find(" HEAD "), question)"'] if not self._question.together else [f"{self._rule(REGION, _DEPTH)}"]
+            return (
+                ['"best(image.find(" HEAD "), question)"']
+                if not self._question.together
+                else [f"{self._rule(REGION, _DEPTH)}"]
+            )
         if options:
             region, test = self._rule(REGION, 0), self._test(_DEPTH)
             answers.append(f'{region} ".pick(question, options" (", about=" {self._subject(False)})? ")"')
@@ -178,7 +211,9 @@ class _Grammar:
     def _test(self, depth: int, item: bool = False) -> str | None:
         def forms() -> Iterator[str]:
             if atom := self._rule(BOOL, depth, item):
-                part = f'"not "? {atom}' if self._says(specs.words().negations | {"different", "free", "empty"}) else atom
+                part = (
+                    f'"not "? {atom}' if self._says(specs.words().negations | {"different", "free", "empty"}) else atom
+                )
                 joiners = [f" {word} " for word, cues in _JOINERS.items() if self._says(cues)]
                 yield f"{part} (( {_either(joiners)} ) {part}){{0,2}}" if joiners else part
 
@@ -212,7 +247,7 @@ class _Grammar:
         regions, count, measure, text = (self._rule(part, depth, item) for part in (_REGIONS, INT, FLOAT, STR))
         loops = None if item else regions
         if kind == BOOL:
-            order = f'( {_either(f" {sign} " for sign in ("==", "!=", "<", ">", "<=", ">="))} )'
+            order = f"( {_either(f' {sign} ' for sign in ('==', '!=', '<', '>', '<=', '>='))} )"
             yield f"{count} {order} ( NUMBER | {count} )"
             if self._compares:
                 yield f"{measure} {order} ( NUMBER | {measure} )"
@@ -243,7 +278,7 @@ class _Grammar:
             receivers[owner] = f'( {whole} | {edited} ) "."'
         if signature.is_property:
             return f"{receivers[owner]} {quoted(short)}"
-        arguments = []
+        arguments: list[str] = []
         for parameter in signature.positional:
             is_passed = passes_question and parameter.name == "question"
             argument = '"question"' if is_passed else self._argument(name, parameter, depth, item)
@@ -267,7 +302,7 @@ class _Grammar:
                 forms += ['"[" TEXT (", " TEXT){1,5} "]"', self._rule(_TEXTS, depth, item)]
             else:
                 forms += [self._rule(kind, depth, item), "NUMBER" if kind == types.FLOAT else None]
-                forms += ['/[0-9]{1,4}/' if kind == INT else '"True" | "False"' if kind == BOOL else None]
+                forms += ["/[0-9]{1,4}/" if kind == INT else '"True" | "False"' if kind == BOOL else None]
         return f"( {' | '.join(filter(None, forms))} )" if any(forms) else None
 
     def _texts(self, operation: str, parameter: str, depth: int, item: bool) -> list[str | None]:

@@ -111,7 +111,9 @@ class Library:
         with self._transaction(writing=True) as connection:
             kept = 0
             for entry in entries:
-                rivals = _select(connection, "WHERE key = ? AND together = ? AND llm = ?", _key(entry), entry.together, entry.llm)
+                rivals = _select(
+                    connection, "WHERE key = ? AND together = ? AND llm = ?", _key(entry), entry.together, entry.llm
+                )
                 if all(is_better(entry, old) for old in rivals):
                     _put(connection, entry)
                     kept += 1
@@ -157,4 +159,6 @@ def _select(connection: sqlite3.Connection, clause: str, *values: object) -> lis
 
 def _put(connection: sqlite3.Connection, entry: Entry) -> None:
     values = (_key(entry), *structs.astuple(entry)[:-1], None)
-    connection.execute(f"INSERT OR REPLACE INTO entries (key, {_COLUMNS}) VALUES ({', '.join('?' * len(values))})", values)
+    connection.execute(
+        f"INSERT OR REPLACE INTO entries (key, {_COLUMNS}) VALUES ({', '.join('?' * len(values))})", values
+    )

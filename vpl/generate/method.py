@@ -40,6 +40,8 @@ class Method:
             self,
             mask=not is_embedded if self.mask is None else self.mask,
             steps=self.steps or ("none" if is_embedded else "rules"),
-            signals=(frozenset[Feedback](["compile"]) if is_embedded else ALL_FEEDBACK) if self.signals is None else self.signals,
+            signals=(frozenset[Feedback](["compile"]) if is_embedded else ALL_FEEDBACK)
+            if self.signals is None
+            else self.signals,
             share_text=self.share_text or is_embedded,
         )

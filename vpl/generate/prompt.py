@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from vpl import specs
 from vpl.chat import Message
-from vpl.compiler.signatures import relations, signatures
+from vpl.compiler.signatures import relations
 from vpl.generate.compress import call_text, full_reference, prompted_operations
 from vpl.generate.masking import PAD
 from vpl.specs import Compressed, Example, Role
@@ -29,7 +29,9 @@ class Preprompt:
 
 
 def turns(examples: Iterable[Example]) -> list[Message]:
-    return [message for one in examples for message in (Message("user", one.question), Message("assistant", one.program))]
+    return [
+        message for one in examples for message in (Message("user", one.question), Message("assistant", one.program))
+    ]
 
 
 def as_text(messages: Iterable[Message]) -> str:
@@ -60,9 +62,14 @@ def preprompt(style: str, compressed: Compressed, question_type: str, together: 
     if style == "adaptive":
         own = compressed.types[question_type]
         operations = [name for name in own.operations if usable.operation(name)]
-        return compressed_preprompt(compressed.definitions, operations, list(filter(usable.example, own.snippets)), together)
+        return compressed_preprompt(
+            compressed.definitions, operations, list(filter(usable.example, own.snippets)), together
+        )
     operations = list(filter(usable.operation, prompted_operations()))
-    fitting = [[one for one in own.snippets if usable.example(one) and ("images" in one.program) == together] for own in compressed.types.values()]
+    fitting = [
+        [one for one in own.snippets if usable.example(one) and ("images" in one.program) == together]
+        for own in compressed.types.values()
+    ]
     if style == "simple":
         snippets = [one for own in fitting for one in own[: len(own) if together else 1]]
         return compressed_preprompt(compressed.definitions, operations, snippets, together)
@@ -82,7 +89,11 @@ class Usable:
 
     def example(self, example: Example) -> bool:
         called = set(re.findall(r"(\w+)[(=]", example.program))
-        return all(self.operation(name) for name in specs.operations() if name.rpartition(".")[2] in called and not name.startswith("str."))
+        return all(
+            self.operation(name)
+            for name in specs.operations()
+            if name.rpartition(".")[2] in called and not name.startswith("str.")
+        )
 
 
 def question_turn(text: str, steps: list[str], examples: list[Example]) -> Message:

@@ -45,7 +45,7 @@ class Question:
     @cached_property
     def form(self) -> list[str]:
         """The words with what the question is about taken out: "is the thing doing and big"."""
-        shown, form = specs.words().telling_words, []
+        shown, form = specs.words().telling_words, list[str]()
         for index, (word, is_content) in enumerate(zip(self.words, words.content(self.words), strict=True)):
             if words.number(word) is not None and word != "one":
                 word = "two"

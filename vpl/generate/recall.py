@@ -41,9 +41,9 @@ def reusable(entries: list[Entry], question: Question) -> Iterator[tuple[Entry, 
     yield from ((entry, body_of(entry.program)) for entry in alike if question_of(entry).words == question.words != [])
     for entry in alike:
         # A correction may rest on what the user knows of those very objects.
-        if entry.origin != "corrected" and abs(len(question_of(entry).words) - len(question.words)) < 8:
-            if program := fill(shape_of(question_of(entry), body_of(entry.program)), question):
-                yield entry, program
+        is_near = entry.origin != "corrected" and abs(len(question_of(entry).words) - len(question.words)) < 8
+        if is_near and (program := fill(shape_of(question_of(entry), body_of(entry.program)), question)):
+            yield entry, program
 
 
 def nearest(entries: list[Entry], question: Question, question_type: str) -> list[Entry]:
@@ -55,9 +55,14 @@ def nearest(entries: list[Entry], question: Question, question_type: str) -> lis
         return []
     space = WordSpace(_features(question_of(entry)) for entry in entries)
     cosines = (space.vectors @ space.vector(_features(question))).tolist()
-    likeness = {entry: cosine + _TYPE_WEIGHT * (entry.type == question_type) for entry, cosine in zip(entries, cosines, strict=True)}
+    likeness = {
+        entry: cosine + _TYPE_WEIGHT * (entry.type == question_type)
+        for entry, cosine in zip(entries, cosines, strict=True)
+    }
     retrieved = sorted(entries, key=lambda entry: -likeness[entry])[:_CANDIDATES]
-    return sorted(retrieved, key=lambda entry: -likeness[entry] - _STEP_WEIGHT * _step_likeness(question_of(entry), question))
+    return sorted(
+        retrieved, key=lambda entry: -likeness[entry] - _STEP_WEIGHT * _step_likeness(question_of(entry), question)
+    )
 
 
 def _step_likeness(a: Question, b: Question) -> float:

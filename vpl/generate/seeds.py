@@ -14,7 +14,9 @@ def seeded(library: Library, types: Mapping[str, QuestionType]) -> Library:
 
     def seeds() -> list[Entry]:
         return [
-            Entry(text, f"# {text}\n{spell_out(program, question).strip()}\n", question.together, name, "", mark, "seed")
+            Entry(
+                text, f"# {text}\n{spell_out(program, question).strip()}\n", question.together, name, "", mark, "seed"
+            )
             for name, spec in types.items()
             for text, program in spec.examples.items()
             for question in [Question(text, 2 * spec.together)]

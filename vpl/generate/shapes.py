@@ -67,7 +67,9 @@ def shape_of(question: Question, program: str) -> Shape:
         if type(literal.value) is int and method != "item":
             places = [range(at, at + 1) for at, word in enumerate(said) if words.number(word) == literal.value]
             slot = Slot("number")
-        elif method in (*_FINDERS, "looks", "about") and text and all(is_content[at] for place in places for at in place):
+        elif (
+            method in (*_FINDERS, "looks", "about") and text and all(is_content[at] for place in places for at in place)
+        ):
             slot = Slot("adjective" if method == "looks" else "subject" if method == "about" else "name")
         if slot and len(places) == 1:
             slots[places[0]] = slot._replace(spans=(*slots.get(places[0], slot).spans, literal.span))
@@ -84,7 +86,11 @@ def shape_of(question: Question, program: str) -> Shape:
     passes_question = any(edit.text == "question" for edit in shorthands) and not pinned
     for run in words.runs(said) if passes_question else ():
         rest = [at for at in run if at not in taken]
-        if rest and rest[-1] - rest[0] == len(rest) - 1 and specs.words().telling_words.keys().isdisjoint(singulars[at] for at in rest):
+        if (
+            rest
+            and rest[-1] - rest[0] == len(rest) - 1
+            and specs.words().telling_words.keys().isdisjoint(singulars[at] for at in rest)
+        ):
             slots[range(rest[0], rest[-1] + 1)] = Slot("free")
     starts, inside = {place.start: slot for place, slot in slots.items()}, {at for place in slots for at in place[1:]}
     parts = tuple(starts.get(at, _TENSES.get(word, word)) for at, word in enumerate(said) if at not in inside)
@@ -111,7 +117,11 @@ def _fits(slot: Slot, filler: list[str], is_content: list[bool]) -> bool:
         return False
     if slot.kind == "adjective":
         return all(map(words.is_adjective, filler))
-    return _is_name(filler) if slot.kind != "free" else not specs.words().telling_words.keys() & set(map(words.singular, filler))
+    return (
+        _is_name(filler)
+        if slot.kind != "free"
+        else not specs.words().telling_words.keys() & set(map(words.singular, filler))
+    )
 
 
 def _matches(parts: tuple[str | Slot, ...], said: list[str], is_content: list[bool]) -> Iterator[list[list[str]]]:
@@ -145,7 +155,9 @@ def fill(shape: Shape, question: Question) -> str | None:
     edits = [Edit(edit.span, quoted(meanings[edit.text])) for edit in shape.shorthands]
     for slot, filler in zip((part for part in shape.parts if isinstance(part, Slot)), ways[0], strict=True):
         compound = words.on_record(filler[-2:]) if filler[1:] else None
-        last = filler[-1] if slot.kind not in ("name", "subject") else (compound or words.singular(filler[-1])).split()[-1]
+        last = (
+            filler[-1] if slot.kind not in ("name", "subject") else (compound or words.singular(filler[-1])).split()[-1]
+        )
         # Where the question is passed on whole, it says itself how the object looks.
         before = filler[:-1] if slot.kind != "subject" else filler[-2:-1] if compound else []
         value = words.number(last) if slot.kind == "number" else " ".join([*before, last])

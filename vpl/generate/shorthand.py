@@ -41,6 +41,6 @@ def abbreviations(tree: s.Module, question: Question) -> Iterator[Edit]:
         if isinstance(node, s.Literal) and isinstance(node.value, str):
             if words.split(node.value) == question.words and len(question.words) > 1:
                 yield Edit(node.span, "question")
-        elif isinstance(node, s.List) and question.expected.options:
-            if tuple(getattr(item, "value", None) for item in node.items) == question.expected.options:
-                yield Edit(node.span, "options")
+        elif isinstance(node, s.List) and node.items:
+            texts = tuple(getattr(item, "value", None) for item in node.items)
+            yield from [Edit(node.span, "options")] if texts == question.expected.options else []

@@ -12,10 +12,10 @@ from vpl.compiler.formatting import format_program
 from vpl.compiler.rules import warnings
 from vpl.compiler.rules.view import FINDERS, View
 from vpl.diagnostics import Diagnostic, Edit, Source, Span
-from vpl.importing.formats import format_of
-from vpl.importing.extract import extract_program
 from vpl.generate.question import Question
 from vpl.generate.shorthand import abbreviations, spell_out
+from vpl.importing.extract import extract_program
+from vpl.importing.formats import format_of
 
 Obstacles = Callable[[core.Program], list[Diagnostic]]
 """Why the models could not run a program that checks."""
@@ -80,7 +80,9 @@ def withheld(program: core.Program, offers: Callable[[specs.Role], bool], may_sh
                 faults.append(Diagnostic("no-model", call.span, f"`{short}` has no model here", "use `check` or `ask`"))
             elif role == "write" and not may_share and not view.sources[call].isdisjoint(("image", "images")):
                 message = f"`{short}` would send out what is read from the picture, which needs --share-text"
-                faults.append(Diagnostic("private", call.span, message, "write the facts into the program, or use `ask`"))
+                faults.append(
+                    Diagnostic("private", call.span, message, "write the facts into the program, or use `ask`")
+                )
     return faults
 
 
@@ -92,7 +94,9 @@ def _conversions(program: core.Program, question: Question) -> Iterator[Edit]:
         match returned, kind:
             case s.Literal(value=str(word)), "yes or no" if word.lower() in ("yes", "no"):
                 yield Edit(returned.span, str(word.lower() == "yes"))
-            case s.Conditional(then=s.Literal(value="yes" | "Yes"), otherwise=s.Literal(value="no" | "No")), "yes or no":
+            case s.Conditional(
+                then=s.Literal(value="yes" | "Yes"), otherwise=s.Literal(value="no" | "No")
+            ), "yes or no":
                 yield Edit(returned.span, source.text[slice(*returned.condition.span)])
             case s.Call(callee=s.Attribute(name=s.Name(text="ask") as name)), "yes or no":
                 yield Edit(name.span, "check")

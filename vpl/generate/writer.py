@@ -128,7 +128,9 @@ class Writer:
             request = specs.prompts().repair.format(report=report, question=draft.question.text)
             messages += [Message("assistant", verdict.text.strip()), Message("user", request.strip())]
         tries = len(draft.rounds)
-        raise NoProgram(f"{self.llm.name} wrote no working program in {tries} tries. The last one:\n\n{source.text}\n{report}")
+        raise NoProgram(
+            f"{self.llm.name} wrote no working program in {tries} tries. The last one:\n\n{source.text}\n{report}"
+        )
 
     def _recall(self, draft: Draft) -> bool:
         # The seeds were written for the bundled model, and stand in for no other.
@@ -160,7 +162,9 @@ class Writer:
         if reply.ending == "refused":
             raise WritingError(f"{name} refused to write a program for this question")
         if reply.ending == "cut off":
-            raise WritingError(f"the reply of {name} was cut off at its token limit. Try a simpler question, or another model")
+            raise WritingError(
+                f"the reply of {name} was cut off at its token limit. Try a simpler question, or another model"
+            )
         if not reply.text.strip():
             raise WritingError(f"{name} gave an empty reply")
         return reply.text
@@ -168,7 +172,16 @@ class Writer:
     def remember(self, draft: Draft, corrected: bool = False) -> None:
         """Offer the chosen program to the library, and tell it how the one that it gave has fared."""
         best, question = draft.rounds[draft.chosen], draft.question
-        entry = Entry(question.text, best.text, question.together, draft.type, self.llm.name, self.mark, "corrected" if corrected else "learned", best.doubt)
+        entry = Entry(
+            question.text,
+            best.text,
+            question.together,
+            draft.type,
+            self.llm.name,
+            self.mark,
+            "corrected" if corrected else "learned",
+            best.doubt,
+        )
         try:
             if draft.entry and draft.source == "llm" and recall.question_of(draft.entry).words == question.words:
                 self.library.doubt(draft.entry, draft.rounds[0].doubt)
@@ -188,7 +201,12 @@ def as_round(verdict: Verdict, draft: Draft) -> Round:
     head = "" if verdict.text.startswith(f"# {draft.question.text}\n") else head
     text = head + verdict.text
     notes = [
-        Note("compile", f"{found.message}: {found.hint}", Span(found.span.start + len(head), found.span.end + len(head)), 0.6 if verdict.program else 2.0)
+        Note(
+            "compile",
+            f"{found.message}: {found.hint}",
+            Span(found.span.start + len(head), found.span.end + len(head)),
+            0.6 if verdict.program else 2.0,
+        )
         for found in verdict.faults + verdict.doubts
     ]
     program: Program | None = compile(text) if verdict.program else None

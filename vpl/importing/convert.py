@@ -18,6 +18,7 @@ from vpl.compiler.rules import warnings
 from vpl.diagnostics import Diagnostic, Source, Span
 from vpl.importing import printing, trees
 from vpl.importing.extract import extract_program
+from vpl.importing.formats import STEP, format_of
 from vpl.importing.habits import Habits
 from vpl.importing.loops import Loops
 from vpl.importing.optionals import Optionals
@@ -25,7 +26,6 @@ from vpl.importing.trees import Block, Refusal
 from vpl.importing.typed import convert_by_type
 from vpl.importing.viper import ViperApi
 from vpl.importing.visprog import VisProg
-from vpl.importing.formats import STEP, format_of
 from vpl.types import Type
 
 _DEF = re.compile(r"(?m)^[ \t]*def \w+\(.*\n?(?:(?:[ \t].*|#.*)?(?:\n|\Z))*+")
@@ -41,13 +41,19 @@ class Conversion:
 def convert(source: Source, expect: Type | None = None, question: str = "") -> Conversion:
     try:
         if len(source.text) > limits.SOURCE_CHARACTERS:
-            raise Refusal(1, f"the program is longer than the limit of {limits.SOURCE_CHARACTERS:,} characters", code="limit")
+            raise Refusal(
+                1, f"the program is longer than the limit of {limits.SOURCE_CHARACTERS:,} characters", code="limit"
+            )
         printed = _visprog(source.text) if format_of(source.text) == "visprog" else _python(source.text)
         text = convert_by_type("".join(f"{line}\n" for line, _ in printed))
     except Refusal as refusal:
-        return Conversion(None, [Diagnostic(refusal.code, _line_span(source, refusal.line), refusal.message, refusal.hint)])
+        return Conversion(
+            None, [Diagnostic(refusal.code, _line_span(source, refusal.line), refusal.message, refusal.hint)]
+        )
     except (RecursionError, MemoryError):
-        return Conversion(None, [Diagnostic("limit", _line_span(source, 1), "the program nests too deeply", "flatten it")])
+        return Conversion(
+            None, [Diagnostic("limit", _line_span(source, 1), "the program nests too deeply", "flatten it")]
+        )
     converted = Source(text, source.name)
     checked = check(converted, expect)
     origins = [line for _, line in printed] or [1]
@@ -73,7 +79,9 @@ def _parse(code: str) -> Block:
         with python_warnings.catch_warnings(action="ignore"):
             return ast.parse(code).body
     except SyntaxError as error:
-        raise Refusal(error.lineno or 1, f"this is not valid Python: {error.msg}", "mend it, or write the program again", "syntax") from None
+        raise Refusal(
+            error.lineno or 1, f"this is not valid Python: {error.msg}", "mend it, or write the program again", "syntax"
+        ) from None
     except ValueError as error:
         raise Refusal(1, f"this is not valid Python: {error}", code="syntax") from None
 
@@ -90,7 +98,11 @@ def _code(text: str) -> str:
     """The Python in a file or a reply, on the lines where it stands there."""
     candidates = [text, textwrap.dedent(text)]
     extracted = extract_program(text)
-    for piece in (*([extracted] if "```" in text else []), *(found[0] for found in reversed(list(_DEF.finditer(text)))), extracted):
+    for piece in (
+        *([extracted] if "```" in text else []),
+        *(found[0] for found in reversed(list(_DEF.finditer(text)))),
+        extracted,
+    ):
         first = piece.strip().partition("\n")[0]
         candidates.append("\n" * text[: max(text.rfind(first), 0)].count("\n") + textwrap.dedent(piece).strip())
     faults = []
@@ -110,7 +122,9 @@ def _python(text: str) -> list[tuple[str, int]]:
     if not body:
         raise Refusal(1, "there is no program here", "give a function `execute_command`", "missing-return")
     end = body[-1].end_lineno or body[-1].lineno
-    loops = Counter(ast.dump(node.iter) for one in body for node in ast.walk(one) if isinstance(node, ast.For | ast.comprehension))
+    loops = Counter(
+        ast.dump(node.iter) for one in body for node in ast.walk(one) if isinstance(node, ast.For | ast.comprehension)
+    )
     self_pairs = any(count > 1 for count in loops.values())
     body = [ViperApi(picture, self_pairs).visit(one) for one in _without_patch_names(body, picture)]
     names = trees.Names(body)
@@ -141,12 +155,28 @@ def _function_body(module: Block) -> tuple[Block, str]:
 
 def _without_patch_names(body: Block, picture: str) -> Block:
     """`image_patch = ImagePatch(image)` gives the picture a second name, which need not stay."""
-    stores = Counter(node.id for one in body for node in ast.walk(one) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
-    aliases = [one for one in body if isinstance(one, ast.Assign) and stores[trees.assigned(one) or ""] == 1 and not stores[picture] and ast.unparse(one.value) == f"ImagePatch({picture})"]
+    stores = Counter(
+        node.id
+        for one in body
+        for node in ast.walk(one)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    )
+    aliases = [
+        one
+        for one in body
+        if isinstance(one, ast.Assign)
+        and stores[trees.assigned(one) or ""] == 1
+        and not stores[picture]
+        and ast.unparse(one.value) == f"ImagePatch({picture})"
+    ]
     meanings: dict[str, ast.expr] = {trees.assigned(one) or "": trees.name(picture) for one in aliases}
     return [trees.substitute(one, meanings) for one in body if one not in aliases]
 
 
 def _comments(code: str, last_line: int) -> dict[int, str]:
     tokens = tokenize.generate_tokens(io.StringIO(code + "\n").readline) if "#" in code else ()
-    return {token.start[0]: token.string for token in tokens if token.type == tokenize.COMMENT and token.start[0] <= last_line}
+    return {
+        token.start[0]: token.string
+        for token in tokens
+        if token.type == tokenize.COMMENT and token.start[0] <= last_line
+    }

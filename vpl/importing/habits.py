@@ -4,7 +4,19 @@ import ast
 import re
 from string import Formatter
 
-from vpl.importing.trees import Block, Names, Refusal, assign, build, clause, function, is_constant, loads, name, substitute
+from vpl.importing.trees import (
+    Block,
+    Names,
+    Refusal,
+    assign,
+    build,
+    clause,
+    function,
+    is_constant,
+    loads,
+    name,
+    substitute,
+)
 from vpl.importing.viper import formatted
 
 # What a list is after each method that changes it.
@@ -58,10 +70,16 @@ class Habits(ast.NodeTransformer):
                 return []
             case ast.Expr(value=ast.Call(func=ast.Name(id="print"))):
                 return []
-            case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=items))) as call) if changed := self._mutation(items, call):
+            case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=items))) as call) if (
+                changed := self._mutation(items, call)
+            ):
                 return [assign(items, changed, node)]
-            case ast.Assign(targets=[target], value=ast.Call(func=ast.Attribute(value=ast.Name(id=items), attr="pop")) as call):
-                taken = self._binding(target, build("_0[_1]", items, self.visit(call.args[0]) if call.args else ast.Constant(-1)), node)
+            case ast.Assign(
+                targets=[target], value=ast.Call(func=ast.Attribute(value=ast.Name(id=items), attr="pop")) as call
+            ):
+                taken = self._binding(
+                    target, build("_0[_1]", items, self.visit(call.args[0]) if call.args else ast.Constant(-1)), node
+                )
                 return [*taken, assign(items, self._mutation(items, call) or call, node)]
             case ast.Assign():
                 value = self.visit(node.value)
@@ -73,14 +91,20 @@ class Habits(ast.NodeTransformer):
                     self._require_unshared(target, node)
                 return [assign(target, self.visit(ast.BinOp(name(target), node.op, node.value)), node)]
             case ast.If():
-                return [ast.If(self.visit(node.test), self.block(node.body), self.block(node.orelse), lineno=node.lineno)]
+                return [
+                    ast.If(self.visit(node.test), self.block(node.body), self.block(node.orelse), lineno=node.lineno)
+                ]
             case ast.For():
-                variable, items, parts = self._iteration(node.target, self.visit(node.iter))
+                variable, listed, parts = self._iteration(node.target, self.visit(node.iter))
                 body = [*(assign(part, value, node) for part, value in parts.items()), *self.block(node.body)]
-                return [ast.For(ast.Name(variable, ast.Store()), items, body, self.block(node.orelse), lineno=node.lineno)]
+                return [
+                    ast.For(ast.Name(variable, ast.Store()), listed, body, self.block(node.orelse), lineno=node.lineno)
+                ]
             case ast.Return():
                 return [ast.Return(self.visit(node.value or ast.Constant(None)), lineno=node.lineno)]
-            case ast.FunctionDef(body=[*before, ast.Return(value=ast.expr() as value)]) if not self.block(before) and not node.args.defaults:
+            case ast.FunctionDef(body=[*before, ast.Return(value=ast.expr() as value)]) if (
+                not self.block(before) and not node.args.defaults
+            ):
                 self._helpers[node.name] = [argument.arg for argument in node.args.args], self.visit(value)
                 return []
             case ast.Break() | ast.Continue():
@@ -108,16 +132,21 @@ class Habits(ast.NodeTransformer):
         if isinstance(target, ast.Name):
             self._tables.pop(target.id, None)
             self._aliased |= {target.id, value.id} if isinstance(value, ast.Name) else set()
-            if isinstance(value, ast.Dict) and value.keys and all(isinstance(part, ast.Constant) for part in value.keys):
+            if (
+                isinstance(value, ast.Dict)
+                and value.keys
+                and all(isinstance(part, ast.Constant) for part in value.keys)
+            ):
                 self._tables[target.id] = value
                 if not all(isinstance(getattr(key, "value", None), str) for key in value.keys):
                     return []
             return [assign(target.id, value, place)]
         if not isinstance(target, ast.Tuple | ast.List):
             raise Refusal(place, "this changes a value in place", "build a new list or record", "mutation")
-        if isinstance(value, ast.Tuple) and len(value.elts) == len(target.elts):
-            if loads(value).isdisjoint(part.id for part in ast.walk(target) if isinstance(part, ast.Name)):
-                return [line for part, item in zip(target.elts, value.elts, strict=True) for line in self._binding(part, item, place)]
+        is_independent = loads(value).isdisjoint(part.id for part in ast.walk(target) if isinstance(part, ast.Name))
+        if isinstance(value, ast.Tuple) and len(value.elts) == len(target.elts) and is_independent:
+            pairs = zip(target.elts, value.elts, strict=True)
+            return [line for part, item in pairs for line in self._binding(part, item, place)]
         whole = self._names.fresh("parts")
         parts = self._parts(target, name(whole))
         return [assign(whole, value, place), *(assign(part, item, place) for part, item in parts.items())]
@@ -135,12 +164,20 @@ class Habits(ast.NodeTransformer):
         if isinstance(target, ast.Name):
             return target.id, items, {}
         match target, items:
-            case ast.Tuple(elts=[ast.Name(id=index), item]), ast.Call(func=ast.Name(id="enumerate"), args=[listed], keywords=[]):
+            case ast.Tuple(elts=[ast.Name(id=index), item]), ast.Call(
+                func=ast.Name(id="enumerate"), args=[listed], keywords=[]
+            ):
                 return index, build("range(len(_0))", listed), self._parts(item, build("_0[_1]", listed, index))
             case ast.Tuple(elts=parts), ast.Call(func=ast.Name(id="zip"), args=lists) if len(parts) == len(lists) > 1:
                 index, lengths = self._names.fresh("i"), [build("len(_0)", listed) for listed in lists]
-                found = [self._parts(part, build("_0[_1]", listed, index)) for part, listed in zip(parts, lists, strict=True)]
-                return index, build("range(_0)", ast.Call(name("min"), lengths, [])), {k: v for own in found for k, v in own.items()}
+                found = [
+                    self._parts(part, build("_0[_1]", listed, index)) for part, listed in zip(parts, lists, strict=True)
+                ]
+                return (
+                    index,
+                    build("range(_0)", ast.Call(name("min"), lengths, [])),
+                    {k: v for own in found for k, v in own.items()},
+                )
         whole = self._names.fresh("pair")
         return whole, items, self._parts(target, name(whole))
 
@@ -201,9 +238,18 @@ class Habits(ast.NodeTransformer):
             case ast.BinOp(left=ast.Constant(value=str(text)), op=ast.Mod(), right=values):
                 pieces, given = re.split(r"%s", text), values.elts if isinstance(values, ast.Tuple) else [values]
                 if len(pieces) == len(given) + 1 and "%" not in "".join(pieces):
-                    return formatted(*(part for pair in zip(pieces, [*given, ""], strict=True) for part in pair))
+                    parts = (
+                        part
+                        for piece, value in zip(pieces, given, strict=False)
+                        for part in (ast.Constant(piece), value)
+                    )
+                    return formatted(*parts, pieces[-1])
             case ast.BinOp(op=ast.BitXor()):
-                return build("bool(_0) != bool(_1)", node.left, node.right) if isinstance(node.left, ast.Compare | ast.Call) else node
+                return (
+                    build("bool(_0) != bool(_1)", node.left, node.right)
+                    if isinstance(node.left, ast.Compare | ast.Call)
+                    else node
+                )
         return node
 
     def visit_keyword(self, node: ast.keyword) -> ast.AST:
@@ -233,27 +279,40 @@ class Habits(ast.NodeTransformer):
             case ast.Name(id="map"), [ast.Name() as work, items]:
                 item = self._names.fresh("item")
                 return ast.ListComp(ast.Call(work, [name(item)], []), [clause(item, items)])
-            case ast.Attribute(value=ast.Name(id=module), attr=short), given if module in _MODULES and (short, len(given)) in _LIBRARY:
+            case ast.Attribute(value=ast.Name(id=module), attr=short), given if (
+                module in _MODULES and (short, len(given)) in _LIBRARY
+            ):
                 return build(_LIBRARY[short, len(given)], *given)
             case ast.Attribute(value=ast.Constant(value=str(text)), attr="format"), given:
                 return self._format(text, given, node)
-            case ast.Attribute(value=owner, attr="get" | "keys" | "values" as method), given if table := self._table(owner):
+            case ast.Attribute(value=owner, attr="get" | "keys" | "values" as method), given if table := self._table(
+                owner
+            ):
                 if method != "get":
                     return table[method == "values"]
-                return build("_1[_0.index(_2)] if _2 in _0 else _3", *table, given[0], given[1] if given[1:] else ast.Constant(None))
+                return build(
+                    "_1[_0.index(_2)] if _2 in _0 else _3",
+                    *table,
+                    given[0],
+                    given[1] if given[1:] else ast.Constant(None),
+                )
             case ast.Attribute(value=owner, attr="copy"), []:
                 return build("list(_0)", owner)
         return node
 
     def _format(self, text: str, given: list[ast.expr], call: ast.Call) -> ast.expr:
-        values = {str(at): value for at, value in enumerate(given)} | {keyword.arg: keyword.value for keyword in call.keywords}
+        values = {str(at): value for at, value in enumerate(given)} | {
+            keyword.arg: keyword.value for keyword in call.keywords
+        }
         parts: list[ast.expr] = []
         try:
             for at, (literal, field, layout, conversion) in enumerate(Formatter().parse(text)):
                 parts.append(ast.Constant(literal))
                 if field is not None:
                     spec = ast.JoinedStr([ast.Constant(layout)]) if layout else None
-                    parts.append(ast.FormattedValue(values[field or str(at)], ord(conversion) if conversion else -1, spec))
+                    parts.append(
+                        ast.FormattedValue(values[field or str(at)], ord(conversion) if conversion else -1, spec)
+                    )
         except (KeyError, ValueError):
             raise Refusal(call, "this format does not match its arguments") from None
         return ast.JoinedStr(parts)

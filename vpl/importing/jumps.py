@@ -2,17 +2,34 @@
 
 import ast
 
-from vpl.importing.trees import Block, Names, Refusal, assign, assigned, build, clause, conjunction, loads, name, negated, substitute
+from vpl.importing.trees import (
+    Block,
+    Names,
+    Refusal,
+    assign,
+    assigned,
+    build,
+    clause,
+    conjunction,
+    loads,
+    name,
+    negated,
+    substitute,
+)
 
 
 def _has(block: Block, kind: type[ast.stmt]) -> bool:
     """Whether the block has such a jump of its own, as opposed to one of a loop inside it."""
-    return any(isinstance(one, kind) or (isinstance(one, ast.If) and _has(one.body + one.orelse, kind)) for one in block)
+    return any(
+        isinstance(one, kind) or (isinstance(one, ast.If) and _has(one.body + one.orelse, kind)) for one in block
+    )
 
 
 def _ends(block: Block) -> bool:
     last = block[-1] if block else None
-    return isinstance(last, ast.Continue | ast.Break | ast.Return) or (isinstance(last, ast.If) and _ends(last.body) and _ends(last.orelse))
+    return isinstance(last, ast.Continue | ast.Break | ast.Return) or (
+        isinstance(last, ast.If) and _ends(last.body) and _ends(last.orelse)
+    )
 
 
 def _jumps_last(block: Block, room: int = 8) -> Block:
@@ -25,7 +42,10 @@ def _jumps_last(block: Block, room: int = 8) -> Block:
         if isinstance(one, ast.If) and (_has([one], ast.Continue) or _has([one], ast.Break)):
             if not room:
                 raise Refusal(one, "this loop has too many ways out")
-            body, orelse = (_jumps_last(branch if _ends(branch) else branch + block[at + 1 :], room - 1) for branch in (one.body, one.orelse))
+            body, orelse = (
+                _jumps_last(branch if _ends(branch) else branch + block[at + 1 :], room - 1)
+                for branch in (one.body, one.orelse)
+            )
             test, body, orelse = (one.test, body, orelse) if body else (negated(one.test), orelse, body)
             return [*block[:at], ast.If(test, body, orelse, lineno=one.lineno)]
     return block
@@ -37,7 +57,12 @@ def without_jumps(loop: ast.For, names: Names) -> Block:
     if not _has(body, ast.Break):
         return [ast.For(loop.target, loop.iter, body, [], lineno=loop.lineno), *loop.orelse]
     assert isinstance(loop.target, ast.Name)
-    changed = {target for one in loop.body for node in ast.walk(one) if isinstance(node, ast.stmt) and (target := assigned(node))}
+    changed = {
+        target
+        for one in loop.body
+        for node in ast.walk(one)
+        if isinstance(node, ast.stmt) and (target := assigned(node))
+    }
     test, rest = _breaking(body, {}, changed, loop)
     hits = names.fresh("hits")
     matching = ast.ListComp(name(loop.target.id), [clause(loop.target.id, loop.iter, [test])])

@@ -10,10 +10,28 @@ from dataclasses import dataclass
 
 from vpl.importing import trees
 from vpl.importing.jumps import without_jumps
-from vpl.importing.trees import Block, Names, Refusal, assign, assigned, build, clause, is_constant, loads, name, same, substitute
+from vpl.importing.trees import (
+    Block,
+    Names,
+    Refusal,
+    assign,
+    assigned,
+    build,
+    clause,
+    is_constant,
+    loads,
+    name,
+    same,
+    substitute,
+)
 
 _MOST_NODES = 5000
-_ORDERS: dict[type, tuple[str, bool]] = {ast.Lt: ("min", True), ast.LtE: ("min", False), ast.Gt: ("max", True), ast.GtE: ("max", False)}
+_ORDERS: dict[type, tuple[str, bool]] = {
+    ast.Lt: ("min", True),
+    ast.LtE: ("min", False),
+    ast.Gt: ("max", True),
+    ast.GtE: ("max", False),
+}
 _MIRRORED: dict[type, type[ast.cmpop]] = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE}
 
 Clauses = list[ast.comprehension]
@@ -39,7 +57,9 @@ def _under(clauses: Clauses, test: ast.expr) -> Clauses:
 
 
 def _joined(clauses: Clauses) -> Clauses:
-    return [ast.comprehension(one.target, one.iter, [trees.conjunction(one.ifs)] if one.ifs else [], 0) for one in clauses]
+    return [
+        ast.comprehension(one.target, one.iter, [trees.conjunction(one.ifs)] if one.ifs else [], 0) for one in clauses
+    ]
 
 
 def _listing(value: ast.expr, clauses: Clauses) -> ast.expr:
@@ -85,7 +105,9 @@ class Loops:
         if any(isinstance(node, ast.Return) for node in ast.walk(loop)):
             search = self._search(loop.body, carried, loop)
             # In vpl, a name that is bound outside a loop cannot be bound inside it.
-            search = _renamed(search, {one: self._names.fresh(f"this_{one}") for one in _bound(search) if one in known or one in kept})
+            search = _renamed(
+                search, {one: self._names.fresh(f"this_{one}") for one in _bound(search) if one in known or one in kept}
+            )
             inner = self.block(search, [], known | {variable: name(variable)})
             made.append(ast.For(loop.target, loop.iter, inner, [], lineno=loop.lineno))
         updates: list[_Update] = []
@@ -93,7 +115,13 @@ class Loops:
         closed = self._closed(updates, carried, known, loop)
         wanted = [one for one in closed if assigned(one) not in bound or trees.reads_first(after, assigned(one) or "")]
         if variable not in bound and trees.reads_first(after, variable):
-            made.append(assign(variable, build("_0[-1] if _0 else _1" if variable in known else "_0[-1]", loop.iter, variable), loop))
+            made.append(
+                assign(
+                    variable,
+                    build("_0[-1] if _0 else _1" if variable in known else "_0[-1]", loop.iter, variable),
+                    loop,
+                )
+            )
         return made + wanted
 
     def _search(self, block: Block, carried: set[str], loop: ast.For) -> Block:
@@ -103,14 +131,20 @@ class Loops:
             if isinstance(one, ast.If | ast.For) and any(isinstance(node, ast.Return) for node in ast.walk(one)):
                 needed = True
             else:
-                needed = isinstance(one, ast.Return | ast.Expr) or any(trees.reads_first(kept, target) for target in _bound([one]))
+                needed = isinstance(one, ast.Return | ast.Expr) or any(
+                    trees.reads_first(kept, target) for target in _bound([one])
+                )
             if needed:
                 kept.insert(0, _without(one, carried))
         if any(trees.reads_first(kept, one) for one in carried) or carried & set(_bound(kept)):
-            raise Refusal(loop, "this loop returns on what earlier turns have gathered", "work that out before the loop")
+            raise Refusal(
+                loop, "this loop returns on what earlier turns have gathered", "work that out before the loop"
+            )
         return kept
 
-    def _collect(self, block: Block, local: Known, clauses: Clauses, kept: set[str], carried: set[str], updates: list[_Update]) -> None:
+    def _collect(
+        self, block: Block, local: Known, clauses: Clauses, kept: set[str], carried: set[str], updates: list[_Update]
+    ) -> None:
         for at, one in enumerate(block):
             if isinstance(one, ast.Assign) and (target := assigned(one)):
                 value = substitute(one.value, local)
@@ -128,7 +162,16 @@ class Loops:
             elif isinstance(one, ast.For):
                 self._collect_inner(one, block[at + 1 :], local, clauses, kept, carried, updates)
 
-    def _collect_inner(self, loop: ast.For, after: Block, local: Known, clauses: Clauses, kept: set[str], carried: set[str], updates: list[_Update]) -> None:
+    def _collect_inner(
+        self,
+        loop: ast.For,
+        after: Block,
+        local: Known,
+        clauses: Clauses,
+        kept: set[str],
+        carried: set[str],
+        updates: list[_Update],
+    ) -> None:
         parts = without_jumps(loop, self._names)
         for at, part in enumerate(parts):
             if not (isinstance(part, ast.For) and part.target is loop.target):
@@ -136,18 +179,37 @@ class Loops:
                 continue
             assert isinstance(part.target, ast.Name)
             rest = [*parts[at + 1 :], *after]
-            own = [one for one in _bound(part.body) if one not in carried and (trees.reads_first(part.body, one) or trees.reads_first(rest, one))]
+            own = [
+                one
+                for one in _bound(part.body)
+                if one not in carried and (trees.reads_first(part.body, one) or trees.reads_first(rest, one))
+            ]
             if own:
                 # It gathers something for this one turn of the outer loop, so it has a closed form of its own.
                 readers: Block = [ast.Expr(name(one)) for one in kept]
-                closed = self._loop(part, [*readers, *rest], {one: local.get(one, name(one)) for one in (*local, *carried)})
-                self._collect([one for one in closed if not isinstance(one, ast.For)], local, clauses, kept, carried, updates)
+                closed = self._loop(
+                    part, [*readers, *rest], {one: local.get(one, name(one)) for one in (*local, *carried)}
+                )
+                self._collect(
+                    [one for one in closed if not isinstance(one, ast.For)], local, clauses, kept, carried, updates
+                )
             else:
                 inner = {one: value for one, value in local.items() if one != part.target.id}
-                self._collect(part.body, inner, [*clauses, clause(part.target.id, substitute(part.iter, local))], kept, carried, updates)
+                self._collect(
+                    part.body,
+                    inner,
+                    [*clauses, clause(part.target.id, substitute(part.iter, local))],
+                    kept,
+                    carried,
+                    updates,
+                )
 
     def _closed(self, updates: list[_Update], carried: set[str], known: Known, loop: ast.For) -> Block:
-        contested = [one for one in updates if any(not loads(test).isdisjoint(carried) for part in one.clauses for test in (*part.ifs, part.iter))]
+        contested = [
+            one
+            for one in updates
+            if any(not loads(test).isdisjoint(carried) for part in one.clauses for test in (*part.ifs, part.iter))
+        ]
         made = self._running_best(contested, carried, known, loop) if contested else []
         for target in dict.fromkeys(one.name for one in updates if one not in contested):
             own = [one for one in updates if one.name == target]
@@ -175,7 +237,11 @@ class Loops:
         if not updates[1:]:
             if flatten and isinstance(first.value, ast.List) and len(first.value.elts) == 1:
                 return _listing(first.value.elts[0], first.clauses)
-            return _listing(name(item), [*first.clauses, clause(item, first.value)]) if flatten else _listing(first.value, first.clauses)
+            return (
+                _listing(name(item), [*first.clauses, clause(item, first.value)])
+                if flatten
+                else _listing(first.value, first.clauses)
+            )
         pieces = []
         for one in updates:
             outer, *inner = one.clauses
@@ -191,14 +257,21 @@ class Loops:
         first = updates[0]
         if start and not updates[1:] and isinstance(first.value, ast.Constant):
             *outer, last = first.clauses
-            happens = build("any(_0)", ast.GeneratorExp(trees.conjunction(last.ifs), _joined([*outer, ast.comprehension(last.target, last.iter, [], 0)])))
+            happens = build(
+                "any(_0)",
+                ast.GeneratorExp(
+                    trees.conjunction(last.ifs), _joined([*outer, ast.comprehension(last.target, last.iter, [], 0)])
+                ),
+            )
             if isinstance(first.value.value, bool) and is_constant(start, not first.value.value):
                 return happens if first.value.value else trees.negated(happens)
             return build("_0 if _1 else _2", first.value, happens, target)
         values = self._values(updates, loop)
         return build("_0[-1] if _0 else _1", values, target) if start else build("_0[-1]", values)
 
-    def _accumulated(self, target: str, kind: str, terms: list[_Update], start: ast.expr | None, loop: ast.For) -> ast.expr:
+    def _accumulated(
+        self, target: str, kind: str, terms: list[_Update], start: ast.expr | None, loop: ast.For
+    ) -> ast.expr:
         if kind in ("min", "max"):
             return build(f"{kind}([_0] + _1)", target, self._values(terms, loop))
         if kind in ("or", "and"):
@@ -206,7 +279,9 @@ class Loops:
         shapes = (start, *(term.value for term in terms))
         if any(isinstance(shape, ast.List | ast.ListComp) for shape in shapes):
             total, is_empty = self._values(terms, loop, flatten=True), isinstance(start, ast.List) and not start.elts
-        elif any(isinstance(shape, ast.JoinedStr) or isinstance(getattr(shape, "value", None), str) for shape in shapes):
+        elif any(
+            isinstance(shape, ast.JoinedStr) or isinstance(getattr(shape, "value", None), str) for shape in shapes
+        ):
             total, is_empty = build('"".join(_0)', self._values(terms, loop)), is_constant(start, "")
         elif not terms[1:] and is_constant(terms[0].value, 1):
             counted = _listing(name(ast.unparse(terms[0].clauses[-1].target)), terms[0].clauses)
@@ -219,27 +294,53 @@ class Loops:
         clauses = updates[0].clauses
         values = {one.name: one.value for one in updates}
         contests = [test for test in clauses[-1].ifs if not loads(test).isdisjoint(carried)]
-        plain = [*clauses[:-1], ast.comprehension(clauses[-1].target, clauses[-1].iter, [test for test in clauses[-1].ifs if test not in contests], 0)]
-        is_simple = len(contests) == 1 and all(one.clauses is clauses for one in updates) and len(values) == len(updates)
+        plain = [
+            *clauses[:-1],
+            ast.comprehension(
+                clauses[-1].target, clauses[-1].iter, [test for test in clauses[-1].ifs if test not in contests], 0
+            ),
+        ]
+        is_simple = (
+            len(contests) == 1 and all(one.clauses is clauses for one in updates) and len(values) == len(updates)
+        )
         if not is_simple or not loads(ast.ListComp(ast.List(list(values.values())), plain)).isdisjoint(carried):
             raise Refusal(loop, "this loop decides by what earlier turns have done, in a way that has no closed form")
         key, operator, rival, starts_empty = _contest(contests[0], values, known, loop)
         pick, is_strict = _ORDERS[type(operator)]
         start = known.get(rival.id) if isinstance(rival, ast.Name) else None
-        is_open = start is not None and ast.unparse(start) in (["float('inf')"] if pick == "min" else ["float('-inf')", "-float('inf')"])
+        is_open = start is not None and ast.unparse(start) in (
+            ["float('inf')"] if pick == "min" else ["float('-inf')", "-float('inf')"]
+        )
         plain = plain if starts_empty or is_open else _under(plain, ast.Compare(key, [operator], [rival]))
         variables = [ast.unparse(one.target) for one in plain]
-        item, listed, winner = variables[0] if len(plain) == 1 else self._names.fresh("one"), self._names.fresh("candidates"), self._names.fresh("winner")
+        item, listed, winner = (
+            variables[0] if len(plain) == 1 else self._names.fresh("one"),
+            self._names.fresh("candidates"),
+            self._names.fresh("winner"),
+        )
         record = ast.Dict([ast.Constant(one) for one in variables], [name(one) for one in variables])
 
         def seen_as(whole: str) -> Known:
             return {one: build("_0[_1]", whole, ast.Constant(one)) if plain[1:] else name(whole) for one in variables}
 
-        chosen = build(f"{pick}(_0{'' if is_strict else '[::-1]'}, key=_1)", listed, trees.function(item, substitute(key, seen_as(item))))
+        chosen = build(
+            f"{pick}(_0{'' if is_strict else '[::-1]'}, key=_1)",
+            listed,
+            trees.function(item, substitute(key, seen_as(item))),
+        )
         return [
             assign(listed, _listing(record if plain[1:] else name(item), plain), loop),
             assign(winner, chosen, loop),
-            *(assign(one, build("_0 if _1 else _2" if one in known else "_0", substitute(value, seen_as(winner)), listed, one), loop) for one, value in values.items()),
+            *(
+                assign(
+                    one,
+                    build(
+                        "_0 if _1 else _2" if one in known else "_0", substitute(value, seen_as(winner)), listed, one
+                    ),
+                    loop,
+                )
+                for one, value in values.items()
+            ),
         ]
 
 
@@ -253,7 +354,9 @@ def _step(target: str, value: ast.expr) -> tuple[str, ast.expr]:
             return "+", ast.BinOp(inner[1], ast.Add(), value.right)
         case ast.BoolOp(values=[first, other]) if same(first, own):
             return "or" if isinstance(value.op, ast.Or) else "and", other
-        case ast.Call(func=ast.Name(id="min" | "max" as pick), args=[a, b], keywords=[]) if same(a, own) or same(b, own):
+        case ast.Call(func=ast.Name(id="min" | "max" as pick), args=[a, b], keywords=[]) if same(a, own) or same(
+            b, own
+        ):
             return pick, b if same(a, own) else a
     return "", value
 
@@ -263,7 +366,9 @@ def _contest(test: ast.expr, values: Known, known: Known, loop: ast.For) -> tupl
     starts_empty = False
     if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) and len(test.values) == 2:
         guarded = [one for one in values if is_constant(known.get(one), None)]
-        if ast.unparse(test.values[0]) in [text.format(one) for one in guarded for text in ("{} is None", "not {}", "{} == None")]:
+        if ast.unparse(test.values[0]) in [
+            text.format(one) for one in guarded for text in ("{} is None", "not {}", "{} == None")
+        ]:
             test, starts_empty = test.values[1], True
     if isinstance(test, ast.Compare) and len(test.ops) == 1 and type(test.ops[0]) in _ORDERS:
         left, operator, right = test.left, test.ops[0], test.comparators[0]
@@ -277,7 +382,10 @@ def _without(statement: ast.stmt, dropped: set[str]) -> ast.stmt:
     """The statement less the assignments to those names inside it."""
     if not isinstance(statement, ast.If | ast.For):
         return statement
-    body, orelse = ([_without(one, dropped) for one in block if assigned(one) not in dropped] for block in (statement.body, statement.orelse))
+    body, orelse = (
+        [_without(one, dropped) for one in block if assigned(one) not in dropped]
+        for block in (statement.body, statement.orelse)
+    )
     if isinstance(statement, ast.If):
         return ast.If(statement.test, body, orelse, lineno=statement.lineno)
     return ast.For(statement.target, statement.iter, body, orelse, lineno=statement.lineno)

@@ -1,4 +1,4 @@
-"""vpl has no `None`. A name that may be `None` becomes a list of no item or one, and to return `None` is not to find."""
+"""vpl has no `None`. A name that may be `None` becomes a list of no item or one, and returning it is `not_found`."""
 
 import ast
 
@@ -23,7 +23,11 @@ def _tested(block: Block) -> set[str]:
         match node:
             case ast.Compare(left=ast.Name(id=tested), comparators=[ast.Constant(value=None)]):
                 found.add(tested)
-            case ast.If(test=ast.Name(id=tested)) | ast.IfExp(test=ast.Name(id=tested)) | ast.UnaryOp(operand=ast.Name(id=tested)):
+            case (
+                ast.If(test=ast.Name(id=tested))
+                | ast.IfExp(test=ast.Name(id=tested))
+                | ast.UnaryOp(operand=ast.Name(id=tested))
+            ):
                 found.add(tested)
     return found
 
@@ -35,7 +39,12 @@ def _is_best(value: ast.expr) -> bool:
 
 class Optionals(ast.NodeTransformer):
     def __init__(self, block: Block) -> None:
-        bindings = [(assigned(node) or "", node.value) for one in block for node in ast.walk(one) if isinstance(node, ast.Assign)]
+        bindings = [
+            (assigned(node) or "", node.value)
+            for one in block
+            for node in ast.walk(one)
+            if isinstance(node, ast.Assign)
+        ]
         tested = _tested(block)
         self._optional = {target for target, value in bindings if target in tested and _is_best(value)}
         while more := {target for target, value in bindings if _may_be_none(value, self._optional)} - self._optional:
@@ -48,12 +57,16 @@ class Optionals(ast.NodeTransformer):
                 return build("[]")
             case ast.Name() if value.id in self._optional:
                 return value
-            case ast.IfExp(body=ast.Subscript(value=items, slice=ast.Constant(value=0)), orelse=ast.Constant(value=None)) if same(items, value.test):
+            case ast.IfExp(
+                body=ast.Subscript(value=items, slice=ast.Constant(value=0)), orelse=ast.Constant(value=None)
+            ) if same(items, value.test):
                 return build("_0[:1]", self.visit(items))
             case ast.IfExp():
                 return ast.IfExp(self._test(value.test), self._listed(value.body), self._listed(value.orelse))
             case ast.Call(args=[items, *_]) if _is_best(value) or _may_be_none(value, set()):
-                sure = ast.Call(value.func, value.args, [keyword for keyword in value.keywords if keyword.arg != "default"])
+                sure = ast.Call(
+                    value.func, value.args, [keyword for keyword in value.keywords if keyword.arg != "default"]
+                )
                 sure = self.visit(sure)
                 return build("[_0] if _1 else []", sure, sure.args[0])
         return build("[_0]", self.visit(value))
@@ -82,7 +95,12 @@ class Optionals(ast.NodeTransformer):
         return ast.Assign(node.targets, value, lineno=node.lineno)
 
     def visit_If(self, node: ast.If) -> ast.AST:
-        return ast.If(self._test(node.test), list(map(self.visit, node.body)), list(map(self.visit, node.orelse)), lineno=node.lineno)
+        return ast.If(
+            self._test(node.test),
+            list(map(self.visit, node.body)),
+            list(map(self.visit, node.orelse)),
+            lineno=node.lineno,
+        )
 
     def visit_IfExp(self, node: ast.IfExp) -> ast.AST:
         return ast.IfExp(self._test(node.test), self.visit(node.body), self.visit(node.orelse))
@@ -95,7 +113,11 @@ class Optionals(ast.NodeTransformer):
         is_optional, is_equal = getattr(left, "id", "") in self._optional, isinstance(operator, ast.Is | ast.Eq)
         if not more and is_constant(right, None):
             return build("not _0" if is_equal else "bool(_0)", left) if is_optional else ast.Constant(not is_equal)
-        if not more and isinstance(operator, ast.Eq | ast.NotEq) and (is_optional or getattr(right, "id", "") in self._optional):
+        if (
+            not more
+            and isinstance(operator, ast.Eq | ast.NotEq)
+            and (is_optional or getattr(right, "id", "") in self._optional)
+        ):
             return ast.Compare(self._listed(left), [operator], [self._listed(right)])
         return ast.Compare(self.visit(left), node.ops, list(map(self.visit, node.comparators)))
 

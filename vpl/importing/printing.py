@@ -42,7 +42,12 @@ def lines(block: Block, after: Block, indent: str = "") -> Iterator[tuple[str, i
 
 def _choice(choice: ast.If, after: Block, indent: str) -> Iterator[tuple[str, int]]:
     test, body = choice.test, list(lines(choice.body, after, indent + "    "))
-    is_chain = bool(body) and len(choice.orelse) == 1 and isinstance(inner := choice.orelse[0], ast.If) and not isinstance(inner.test, ast.Constant)
+    is_chain = (
+        bool(body)
+        and len(choice.orelse) == 1
+        and isinstance(inner := choice.orelse[0], ast.If)
+        and not isinstance(inner.test, ast.Constant)
+    )
     orelse = list(lines(choice.orelse, after, indent + ("" if is_chain else "    ")))
     if not body:
         test, body, orelse = negated(test), orelse, []

@@ -31,7 +31,9 @@ class _Substitution(ast.NodeTransformer):
         if own & self._values.keys():
             inner = _Substitution({name: value for name, value in self._values.items() if name not in own})
             changed = inner.generic_visit(node)
-            if isinstance(changed, ast.ListComp | ast.GeneratorExp) and isinstance(node, ast.ListComp | ast.GeneratorExp):
+            if isinstance(changed, ast.ListComp | ast.GeneratorExp) and isinstance(
+                node, ast.ListComp | ast.GeneratorExp
+            ):
                 changed.generators[0].iter = self.visit(node.generators[0].iter)
             return changed
         for name, value in self._values.items() if own else ():
@@ -105,7 +107,11 @@ def loads(node: ast.AST) -> set[str]:
     """The names that the node reads from outside itself, the names of functions aside."""
     if isinstance(node, ast.Name):
         return {node.id} if isinstance(node.ctx, ast.Load) else set()
-    parts = [part for part in ast.iter_child_nodes(node) if not (isinstance(node, ast.Call) and part is node.func and isinstance(part, ast.Name))]
+    parts = [
+        part
+        for part in ast.iter_child_nodes(node)
+        if not (isinstance(node, ast.Call) and part is node.func and isinstance(part, ast.Name))
+    ]
     found = set[str]().union(*map(loads, parts)) - _bound_by(node)
     return found | loads(node.generators[0].iter) if isinstance(node, ast.ListComp | ast.GeneratorExp) else found
 
@@ -119,7 +125,12 @@ def is_constant(node: ast.AST | None, value: object) -> bool:
 
 
 def negated(test: ast.expr) -> ast.expr:
-    opposites: dict[type, type[ast.cmpop]] = {ast.Eq: ast.NotEq, ast.NotEq: ast.Eq, ast.In: ast.NotIn, ast.NotIn: ast.In}
+    opposites: dict[type, type[ast.cmpop]] = {
+        ast.Eq: ast.NotEq,
+        ast.NotEq: ast.Eq,
+        ast.In: ast.NotIn,
+        ast.NotIn: ast.In,
+    }
     match test:
         case ast.UnaryOp(op=ast.Not(), operand=inner):
             return inner
@@ -154,7 +165,8 @@ def reads_first(block: Block, variable: str) -> bool | None:
 
 def always_returns(block: Block) -> bool:
     return any(
-        isinstance(one, ast.Return) or (isinstance(one, ast.If) and always_returns(one.body) and always_returns(one.orelse))
+        isinstance(one, ast.Return)
+        or (isinstance(one, ast.If) and always_returns(one.body) and always_returns(one.orelse))
         for one in block
     )
 
@@ -166,6 +178,8 @@ class Names:
         self._taken = {node.id for statement in block for node in ast.walk(statement) if isinstance(node, ast.Name)}
 
     def fresh(self, wanted: str) -> str:
-        found = next(text for text in (wanted, *(f"{wanted}{number}" for number in range(2, 10_000))) if text not in self._taken)
+        found = next(
+            text for text in (wanted, *(f"{wanted}{number}" for number in range(2, 10_000))) if text not in self._taken
+        )
         self._taken.add(found)
         return found

@@ -60,13 +60,21 @@ class _Lenient(Statements):
                     return self._edit(written, f"[{', '.join(map(self.text, items))}]")
                 fields = (f'"item{at}": {self.text(item)}' for at, item in enumerate(items))
                 return self._edit(written, f"{{{', '.join(fields)}}}")
-            case s.Index(index=s.Literal(value=int(at)), owner=s.Name() | s.Index() as owner) if isinstance(self._peek(owner), Record):
+            case s.Index(index=s.Literal(value=int(at)), owner=s.Name() | s.Index() as owner) if isinstance(
+                self._peek(owner), Record
+            ):
                 return self._edit(written.index, f'"item{at}"')
             case s.Logical(operator="or", operands=(first, other)) if self._peek(first) == STR:
-                return self._edit(written, f'({self.operand(first)} if {self.operand(first)} != "" else {self.text(other)})')
-            case s.Call(callee=s.Name(text="best"), arguments=(_, s.Name() as texts)) if self._peek(texts) == ListOf(STR):
+                return self._edit(
+                    written, f'({self.operand(first)} if {self.operand(first)} != "" else {self.text(other)})'
+                )
+            case s.Call(callee=s.Name(text="best"), arguments=(_, s.Name() as texts)) if self._peek(texts) == ListOf(
+                STR
+            ):
                 return self._edit(texts, f'", ".join({self.text(texts)})')
-            case s.Call(arguments=(s.Comprehension(lazy=True) as only,)) if self.text(only)[0] == "(" and only.item.span.start > only.span.start:
+            case s.Call(arguments=(s.Comprehension(lazy=True) as only,)) if (
+                self.text(only)[0] == "(" and only.item.span.start > only.span.start
+            ):
                 return self._edit(only, self.text(only)[1:-1])
         return super().infer(written)
 
@@ -96,7 +104,9 @@ def _is_yes_or_no(node: core.Node) -> bool:
 
 def _spells_bool(written: s.Expression) -> bool:
     match written:
-        case s.Conditional(then=s.Literal(value="yes"), otherwise=s.Literal(value="no")) | s.Literal(value="yes" | "no"):
+        case (
+            s.Conditional(then=s.Literal(value="yes"), otherwise=s.Literal(value="no")) | s.Literal(value="yes" | "no")
+        ):
             return True
     return False
 
@@ -111,9 +121,17 @@ def _one_answer_type(checker: _Lenient) -> list[Edit]:
         return []
     if all(types.is_printable(kind) for kind in kinds):
         forms: dict[Type, str] = {BOOL: '("yes" if {} else "no")'}
-        return [Edit(written.span, forms.get(kind, "str({})").format(checker.operand(written))) for written, kind in answers if kind != STR]
+        return [
+            Edit(written.span, forms.get(kind, "str({})").format(checker.operand(written)))
+            for written, kind in answers
+            if kind != STR
+        ]
     # Beside a region, a fixed text can only be a way of saying that there is none.
-    return [Edit(written.span, f"missing({checker.text(written)})") for written, kind in answers if isinstance(written, s.Literal) and kind == STR]
+    return [
+        Edit(written.span, f"missing({checker.text(written)})")
+        for written, kind in answers
+        if isinstance(written, s.Literal) and kind == STR
+    ]
 
 
 def _as_bool(checker: _Lenient, written: s.Expression) -> str:

@@ -10,7 +10,14 @@ from vpl.compiler.signatures import other_names
 from vpl.importing.trees import Refusal, build, is_constant, name, same
 
 _HEIGHTS = ("upper", "lower", "vertical_center")
-_MIRRORED: dict[type, type[ast.cmpop]] = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.Eq, ast.NotEq: ast.NotEq}
+_MIRRORED: dict[type, type[ast.cmpop]] = {
+    ast.Lt: ast.Gt,
+    ast.Gt: ast.Lt,
+    ast.LtE: ast.GtE,
+    ast.GtE: ast.LtE,
+    ast.Eq: ast.Eq,
+    ast.NotEq: ast.NotEq,
+}
 _PARAMETERS = {
     "ImagePatch": ("image", "left", "lower", "right", "upper"),
     "find": ("object_name",),
@@ -36,7 +43,9 @@ def formatted(*parts: ast.expr | str) -> ast.expr:
     pieces = [part.value if isinstance(part, ast.Constant) and isinstance(part.value, str) else part for part in parts]
     if all(isinstance(piece, str) for piece in pieces):
         return ast.Constant("".join(map(str, pieces)))
-    return ast.JoinedStr([ast.Constant(piece) if isinstance(piece, str) else ast.FormattedValue(piece, -1, None) for piece in pieces])
+    return ast.JoinedStr(
+        [ast.Constant(piece) if isinstance(piece, str) else ast.FormattedValue(piece, -1, None) for piece in pieces]
+    )
 
 
 class ViperApi(ast.NodeTransformer):
@@ -55,7 +64,9 @@ class ViperApi(ast.NodeTransformer):
         return self._unflipped(value) or build("image.height - _0", value)
 
     def _unflipped(self, node: ast.expr) -> ast.expr | None:
-        is_flipped = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub) and same(node.left, build("image.height"))
+        is_flipped = (
+            isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub) and same(node.left, build("image.height"))
+        )
         return node.right if is_flipped and isinstance(node, ast.BinOp) else None
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
@@ -107,13 +118,25 @@ class ViperApi(ast.NodeTransformer):
                 return build("know(_0)", question)
             case "crop", [ast.expr() as left, ast.expr() as lower, ast.expr() as right, ast.expr() as upper]:
                 if same(owner, name("image")):
-                    return build("image.crop(_0, _1, _2, _3)", left, self._flip(upper, place), right, self._flip(lower, place))
+                    return build(
+                        "image.crop(_0, _1, _2, _3)", left, self._flip(upper, place), right, self._flip(lower, place)
+                    )
                 # A patch is cropped in its own coordinates.
-                return build("_0.crop(_0.left + _1, _0.bottom - _2, _0.left + _3, _0.bottom - _4)", owner, left, upper, right, lower)
+                return build(
+                    "_0.crop(_0.left + _1, _0.bottom - _2, _0.left + _3, _0.bottom - _4)",
+                    owner,
+                    left,
+                    upper,
+                    right,
+                    lower,
+                )
             case "overlaps_with", [ast.expr() as left, ast.expr() as lower, ast.expr() as right, ast.expr() as upper]:
                 edges = [left, self._flip(upper, place), right, self._flip(lower, place)]
                 other = left.value if isinstance(left, ast.Attribute) else left
-                if same(ast.List(edges), ast.List([build(f"_0.{edge}", other) for edge in ("left", "top", "right", "bottom")])):
+                if same(
+                    ast.List(edges),
+                    ast.List([build(f"_0.{edge}", other) for edge in ("left", "top", "right", "bottom")]),
+                ):
                     return build("gap(_0, _1) <= 0" if self._self_pairs else "_0.overlaps(_1)", owner, other)
                 return build("_0.left <= _3 and _0.right >= _1 and _0.top <= _4 and _0.bottom >= _2", owner, *edges)
             case "overlaps_with", [ast.expr() as other, None, None, None]:
@@ -135,7 +158,7 @@ class ViperApi(ast.NodeTransformer):
             case "best_image_match", [ast.expr() as regions, ast.expr() as content, wants_index]:
                 if isinstance(content, ast.List) and content.elts:
                     parts = [part for text in content.elts for part in (", ", text)][1:]
-                    content = formatted(*parts) if content.elts[1:] else content.elts[0]  # type: ignore[arg-type]
+                    content = formatted(*parts) if content.elts[1:] else content.elts[0]
                 if wants_index is None or is_constant(wants_index, False):
                     return build("best(_0, _1)", regions, content)
                 return build("_0.index(best(_0, _1))", regions, content) if is_constant(wants_index, True) else None

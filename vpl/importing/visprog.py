@@ -15,7 +15,10 @@ _MODULES: dict[str, tuple[tuple[str, ...], str]] = {
     "VQA": (("image", "question"), "_0.ask(_1)"),
     "EVAL": (("expr",), ""),
     "RESULT": (("var",), "_0"),
-    **dict.fromkeys(("CROP", "CROP_FRONTOF", "CROP_INFRONT", "CROP_INFRONTOF", "CROP_BEHIND", "CROP_AHEAD"), (("image", "box"), _FIRST)),
+    **dict.fromkeys(
+        ("CROP", "CROP_FRONTOF", "CROP_INFRONT", "CROP_INFRONTOF", "CROP_BEHIND", "CROP_AHEAD"),
+        (("image", "box"), _FIRST),
+    ),
     **{
         f"CROP_{word}": (("image", "box"), f"({_FIRST}).side({side!r})")
         for word, side in (("LEFTOF", "left"), ("RIGHTOF", "right"), ("ABOVE", "above"), ("BELOW", "below"))
@@ -45,14 +48,22 @@ class VisProg:
         lowered: Block = []
         for step in steps:
             match step:
-                case ast.Assign(targets=[ast.Name(id=target)], value=ast.Call(func=ast.Name(id=module), args=[]) as call):
-                    value = self._step(target, module, {keyword.arg or "": keyword.value for keyword in call.keywords}, step)
+                case ast.Assign(
+                    targets=[ast.Name(id=target)], value=ast.Call(func=ast.Name(id=module), args=[]) as call
+                ):
+                    value = self._step(
+                        target, module, {keyword.arg or "": keyword.value for keyword in call.keywords}, step
+                    )
                 case _:
                     raise Refusal(step, "this is not a step of VisProg", "write `NAME=MODULE(key=value)`", "syntax")
             variable = {"image": "image_", "images": "images_"}.get(target.lower(), target.lower())
             is_last = step is steps[-1]
             lowered.append(ast.Return(value, lineno=step.lineno) if is_last else assign(variable, value, step))
-            is_text = module == "EVAL" and isinstance(value, ast.IfExp) and isinstance(getattr(value.body, "value", None), str)
+            is_text = (
+                module == "EVAL"
+                and isinstance(value, ast.IfExp)
+                and isinstance(getattr(value.body, "value", None), str)
+            )
             self._values[target], self._makers[target] = name(variable), "VQA" if is_text else module
         return lowered
 
@@ -62,7 +73,9 @@ class VisProg:
         if not isinstance(written, ast.Name):
             raise Refusal(step, "an argument of a step is a name or a literal", "give it a step of its own", "syntax")
         if written.id not in self._values:
-            raise Refusal(step, f"`{written.id}` is not defined", did_you_mean(written.id, self._values), "unknown-name")
+            raise Refusal(
+                step, f"`{written.id}` is not defined", did_you_mean(written.id, self._values), "unknown-name"
+            )
         return self._values[written.id]
 
     def _step(self, target: str, module: str, given: dict[str, ast.expr], step: ast.stmt) -> ast.expr:
@@ -71,7 +84,9 @@ class VisProg:
             raise Refusal(step, f"VisProg has no module `{module}`", hint, "unknown-function")
         parameters, template = _MODULES[module]
         for parameter in (parameter for parameter in parameters if parameter not in given):
-            raise Refusal(step, f"`{module}` needs the argument `{parameter}`", f"it takes {', '.join(parameters)}", "arguments")
+            raise Refusal(
+                step, f"`{module}` needs the argument `{parameter}`", f"it takes {', '.join(parameters)}", "arguments"
+            )
         values = [self._value(given[parameter], step) for parameter in parameters]
         source = getattr(given.get("image"), "id", "")
         if module in _SEARCHES and self._makers.get(source) in _EDITS:
@@ -98,7 +113,7 @@ class VisProg:
         return build(template, *values)
 
     def _evaluated(self, text: str, step: ast.stmt) -> ast.expr:
-        """VisProg puts each `{NAME}` into the text, reading an answer of yes or no as a bool and one of digits as a number."""
+        """VisProg puts each `{NAME}` into the text, reading yes and no as bools, and digits as numbers."""
         used = re.findall(r"\{(\w+)\}", text)
         try:
             tree = ast.parse(re.sub(r"\{(\w+)\}", r"__\1", re.sub(r"\bxor\b", "^", text)).strip(), mode="eval").body
@@ -108,7 +123,12 @@ class VisProg:
             if isinstance(node, ast.Name) and not node.id.startswith("__") and node.id.isupper():
                 raise Refusal(step, f"`{node.id}` is not defined in `EVAL`", f"write {{{node.id}}}", "unknown-name")
             if isinstance(node, ast.Constant) and any(f"__{one}" in str(node.value) for one in used):
-                raise Refusal(step, "a name stands inside quotes, where VisProg would put it in quotes again", "drop the quotes", "syntax")
+                raise Refusal(
+                    step,
+                    "a name stands inside quotes, where VisProg would put it in quotes again",
+                    "drop the quotes",
+                    "syntax",
+                )
         return self._read(tree, "", step)
 
     def _read(self, node: ast.expr, wanted: str, step: ast.stmt) -> ast.expr:
@@ -121,20 +141,31 @@ class VisProg:
             case ast.BoolOp():
                 return ast.BoolOp(node.op, [self._read(part, "bool", step) for part in node.values])
             case ast.UnaryOp():
-                return ast.UnaryOp(node.op, self._read(node.operand, "bool" if isinstance(node.op, ast.Not) else "number", step))
+                return ast.UnaryOp(
+                    node.op, self._read(node.operand, "bool" if isinstance(node.op, ast.Not) else "number", step)
+                )
             case ast.BinOp(op=ast.BitXor()):
                 return build("_0 != _1", self._read(node.left, "bool", step), self._read(node.right, "bool", step))
             case ast.BinOp():
                 kind = "" if any(isinstance(getattr(part, "value", None), str) for part in ast.walk(node)) else "number"
                 return ast.BinOp(self._read(node.left, kind, step), node.op, self._read(node.right, kind, step))
             case ast.IfExp():
-                return ast.IfExp(self._read(node.test, "bool", step), self._read(node.body, wanted, step), self._read(node.orelse, wanted, step))
+                return ast.IfExp(
+                    self._read(node.test, "bool", step),
+                    self._read(node.body, wanted, step),
+                    self._read(node.orelse, wanted, step),
+                )
             case ast.Compare():
                 sides = [node.left, *node.comparators]
                 literals = {type(side.value) for side in sides if isinstance(side, ast.Constant)}
-                counts = any(isinstance(side, ast.BinOp) or self._makers.get(getattr(side, "id", "")[2:]) == "COUNT" for side in sides)
+                counts = any(
+                    isinstance(side, ast.BinOp) or self._makers.get(getattr(side, "id", "")[2:]) == "COUNT"
+                    for side in sides
+                )
                 is_ordered = any(isinstance(operator, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for operator in node.ops)
-                kind = "bool" if bool in literals else "number" if literals & {int, float} or counts or is_ordered else ""
+                kind = (
+                    "bool" if bool in literals else "number" if literals & {int, float} or counts or is_ordered else ""
+                )
                 left, *right = (self._read(side, kind, step) for side in sides)
                 return ast.Compare(left, node.ops, right)
         for field, value in ast.iter_fields(node):

@@ -1,4 +1,4 @@
-"""What an editor can be told about a place in a program, which may be half written. It knows nothing of the protocol."""
+"""What an editor can be told about a place in a program that may be half written, apart from any protocol."""
 
 import re
 from typing import NamedTuple
@@ -63,8 +63,9 @@ def hover(text: str, offset: int) -> tuple[str, Span] | None:
     checked = _Recorder(text)
     here = [node for node in s.walk(checked.tree) if node.span.start <= offset <= node.span.end]
     for node in reversed(here):
-        name = node.name if isinstance(node, s.Attribute) else node.callee if isinstance(node, s.Call) else None
-        if isinstance(name, s.Name) and name in here and (operation := checked.operation(name if isinstance(node, s.Call) else node)):  # type: ignore[arg-type]
+        callee = node.callee if isinstance(node, s.Call) else node if isinstance(node, s.Attribute) else None
+        name = callee.name if isinstance(callee, s.Attribute) else callee
+        if callee and name and name in here and (operation := checked.operation(callee)):
             return describe(operation), name.span
         kind: types.Type = types.ERROR
         if isinstance(node, s.Bind | s.Param) and node.name in here:
@@ -116,13 +117,21 @@ def call_at(text: str, offset: int) -> tuple[str, Signature, str | None] | None:
     for opened in reversed([one for one in _context(text[:offset])[0] if one.bracket == "("]):
         checked = _with_cursor(text[: opened.offset + 1], opened.offset + 1, _CURSOR)
         for node in s.walk(checked.tree):
-            if isinstance(node, s.Call) and node.callee.span.end == opened.offset and (operation := checked.operation(node.callee)):
+            if (
+                isinstance(node, s.Call)
+                and node.callee.span.end == opened.offset
+                and (operation := checked.operation(node.callee))
+            ):
                 position, own = len(opened.commas), signatures(operation)
                 keyword = re.match(r"\s*(\w+)\s*=(?!=)", text[(opened.commas or [opened.offset + 1])[-1] : offset])
                 if keyword:
                     return operation, next((one for one in own if keyword[1] in one.keywords), own[0]), keyword[1]
                 signature = next((one for one in own if position < len(one.positional)), own[0])
-                return operation, signature, signature.positional[position].name if position < len(signature.positional) else None
+                return (
+                    operation,
+                    signature,
+                    signature.positional[position].name if position < len(signature.positional) else None,
+                )
     return None
 
 
@@ -136,10 +145,14 @@ def suggest(text: str, offset: int) -> list[Suggestion]:
     start = len(re.sub(r"\w+$", "", text[:offset]))
     checked = _with_cursor(text, start, _CURSOR)
     if text[:start].endswith("."):
-        owners = [node.owner for node in s.walk(checked.tree) if isinstance(node, s.Attribute) and node.name.text == _CURSOR]
+        owners = [
+            node.owner for node in s.walk(checked.tree) if isinstance(node, s.Attribute) and node.name.text == _CURSOR
+        ]
         return _operations(owner_name(checked.type_of(owners[0]))) if owners else []
     scope = checked.at_cursor or {}
-    names = INPUTS | {name: node.type for name, node in scope.items() if isinstance(node, core.Node) and node.type != types.ERROR}
+    names = INPUTS | {
+        name: node.type for name, node in scope.items() if isinstance(node, core.Node) and node.type != types.ERROR
+    }
     return [
         *(Suggestion(f"{keyword}=", "keyword") for keyword in (call[1].keywords if call else ())),
         *(Suggestion(name, "variable", str(kind)) for name, kind in names.items()),
@@ -150,7 +163,12 @@ def suggest(text: str, offset: int) -> list[Suggestion]:
 
 def _operations(owner: str) -> list[Suggestion]:
     return [
-        Suggestion(name, "property" if first.is_property else "method" if owner else "function", first.text, describe(operation))
+        Suggestion(
+            name,
+            "property" if first.is_property else "method" if owner else "function",
+            first.text,
+            describe(operation),
+        )
         for name, operation in members(owner).items()
         for first in signatures(operation)[:1]
     ]

@@ -45,7 +45,9 @@ class _Document:
     def shown(self, found: Diagnostic) -> lsp.Diagnostic:
         severity = lsp.DiagnosticSeverity.Error if found.severity == "error" else lsp.DiagnosticSeverity.Warning
         message = f"{found.message}\n{found.hint}".strip()
-        return lsp.Diagnostic(range=self.range(found.span), message=message, severity=severity, code=found.code, source="vpl")
+        return lsp.Diagnostic(
+            range=self.range(found.span), message=message, severity=severity, code=found.code, source="vpl"
+        )
 
     def edits(self, edits: tuple[Edit, ...]) -> list[lsp.TextEdit]:
         return [lsp.TextEdit(self.range(edit.span), edit.text) for edit in edits]
@@ -82,7 +84,12 @@ def hover(params: lsp.HoverParams) -> lsp.Hover | None:
 def complete(params: lsp.CompletionParams) -> list[lsp.CompletionItem]:
     document = _Document(params.text_document.uri)
     return [
-        lsp.CompletionItem(label=one.label, kind=lsp.CompletionItemKind[one.kind.title()], detail=one.detail or None, documentation=_markdown(one.about) if one.about else None)
+        lsp.CompletionItem(
+            label=one.label,
+            kind=lsp.CompletionItemKind[one.kind.title()],
+            detail=one.detail or None,
+            documentation=_markdown(one.about) if one.about else None,
+        )
         for one in analysis.suggest(document.source.text, document.offset(params.position))
     ]
 
@@ -100,15 +107,24 @@ def signature_help(params: lsp.SignatureHelpParams) -> lsp.SignatureHelp | None:
         documentation=_markdown(specs.operations()[operation].long or specs.operations()[operation].short),
         parameters=[lsp.ParameterInformation(label=found[0]) for found in parameters],
     )
-    return lsp.SignatureHelp(signatures=[shown], active_signature=0, active_parameter=names.index(writing) if writing in names else max(len(names) - 1, 0))
+    return lsp.SignatureHelp(
+        signatures=[shown],
+        active_signature=0,
+        active_parameter=names.index(writing) if writing in names else max(len(names) - 1, 0),
+    )
 
 
-@server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix, lsp.CodeActionKind.SourceFixAll]))
+@server.feature(
+    lsp.TEXT_DOCUMENT_CODE_ACTION,
+    lsp.CodeActionOptions(code_action_kinds=[lsp.CodeActionKind.QuickFix, lsp.CodeActionKind.SourceFixAll]),
+)
 def actions(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
     document = _Document(params.text_document.uri)
     start, end = document.offset(params.range.start), document.offset(params.range.end)
 
-    def action(title: str, kind: lsp.CodeActionKind, edits: list[lsp.TextEdit], mended: list[Diagnostic]) -> lsp.CodeAction:
+    def action(
+        title: str, kind: lsp.CodeActionKind, edits: list[lsp.TextEdit], mended: list[Diagnostic]
+    ) -> lsp.CodeAction:
         change = lsp.WorkspaceEdit(changes={document.uri: edits})
         return lsp.CodeAction(title=title, kind=kind, edit=change, diagnostics=list(map(document.shown, mended)))
 

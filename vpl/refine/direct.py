@@ -59,8 +59,14 @@ def confirmed_absence(models: Models, result: Result) -> str | None:
     """The name of something that the program looked for, and that is not in the picture."""
     for step in fruitless_searches(result.trace):
         region, name = step.arguments[0], step.keywords.get("name") or step.arguments[1]
-        places = [f"{key.replace('_', ' ')} the {other.label or 'picture'}" for key, other in step.keywords.items() if key != "name"]
-        if is_absent(models, region.picture, name) or (places and is_absent(models, region.picture, " ".join([name, *places]))):
+        places = [
+            f"{key.replace('_', ' ')} the {other.label or 'picture'}"
+            for key, other in step.keywords.items()
+            if key != "name"
+        ]
+        if is_absent(models, region.picture, name) or (
+            places and is_absent(models, region.picture, " ".join([name, *places]))
+        ):
             return str(name)
     return None
 
@@ -103,10 +109,10 @@ def settle(models: Models, pictures: list[Picture], result: Result, question: Qu
             return
     elif not _asks_whole_picture(result, question):
         return
-    if result.status == "ok" or not fruitless_searches(result.trace):
-        if missing := _missing_subject(models, picture, question):
-            result.status, result.answer, result.message = "not_found", None, f"found no {missing!r}"
-            return
+    is_unchecked = result.status == "ok" or not fruitless_searches(result.trace)
+    if is_unchecked and (missing := _missing_subject(models, picture, question)):
+        result.status, result.answer, result.message = "not_found", None, f"found no {missing!r}"
+        return
     if result.status != "ok":
         result.status, result.answer, result.span, result.is_direct = "ok", answer, None, True
         result.message = f"the question went to the answerer whole, because the program had no answer: {result.message}"

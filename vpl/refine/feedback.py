@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from vpl import words
-from vpl.compiler.core import Program
 from vpl.diagnostics import Span
 from vpl.generate.draft import Note
 from vpl.generate.question import Question
@@ -66,9 +65,9 @@ def _regions(trace: list[Step]) -> Iterator[tuple[Step, Region]]:
 
 def _region_checks(models: Models, trace: list[Step]) -> Iterator[Note]:
     for step, region in _regions(trace):
-        if step.name in ("the", "find") and region.score < _SURE_SCORE:
-            if not look.check(models, region, f"is this a {region.label}?"):
-                yield Note("visual", f"the region found does not look like a {region.label}", step.span, 0.4, "")
+        is_unsure = step.name in ("the", "find") and region.score < _SURE_SCORE
+        if is_unsure and not look.check(models, region, f"is this a {region.label}?"):
+            yield Note("visual", f"the region found does not look like a {region.label}", step.span, 0.4, "")
 
 
 def _captions(models: Models, pictures: list[Picture], trace: list[Step]) -> Iterator[Note]:

@@ -68,7 +68,9 @@ def _judge(new: Round, best: Round, draft: Draft, trial: Trial, human: str) -> N
     text = draft.question.text
     lost = [] if human else sorted(objects_left_out(new.program, text) - objects_left_out(best.program, text))
     if lost:
-        new.notes.append(Note("compile", f"this no longer looks for the {lost[0]}, which the question names", doubt=5.0))
+        new.notes.append(
+            Note("compile", f"this no longer looks for the {lost[0]}, which the question names", doubt=5.0)
+        )
     else:
         _try(new, trial)
 
@@ -87,5 +89,7 @@ def _request(one: Round, notes: list[Note], draft: Draft) -> list[Message]:
         code = " ".join(one.text[slice(*note.span)].split())[:80] if note.span else ""
         return f"- `{code}`: {note.text}" if code else f"- {'The user says: ' * (note.kind == 'human')}{note.text}"
 
-    request = specs.prompts().refine.format(feedback="\n".join(map(line, notes)) or "- none", question=draft.question.text)
+    request = specs.prompts().refine.format(
+        feedback="\n".join(map(line, notes)) or "- none", question=draft.question.text
+    )
     return [Message("assistant", as_example(one.text, draft.question, masked=False)), Message("user", request.strip())]

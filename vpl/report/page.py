@@ -75,10 +75,15 @@ class Report:
         if len(self._cards) == MAX_CARDS:
             return
         shown = {name: one for name in result.images[:_PICTURES_A_CARD] if (one := self._show(name))}
-        lines: list[dict[str, Any]] = [{"text": text, "steps": [], "more": 0} for text in self._program.source.text.rstrip().split("\n")]
+        lines: list[dict[str, Any]] = [
+            {"text": text, "steps": [], "more": 0} for text in self._program.source.text.rstrip().split("\n")
+        ]
         for step in result.trace:
             number = self._program.source.position(step.span.start)[0]
-            line, color = lines[number - 1], _COLORS[len(lines[number - 1]["steps"]) % len(_COLORS) - number % len(_COLORS)]
+            line, color = (
+                lines[number - 1],
+                _COLORS[len(lines[number - 1]["steps"]) % len(_COLORS) - number % len(_COLORS)],
+            )
             if len(line["steps"]) == _STEPS_A_LINE:
                 line["more"] += 1
                 continue
@@ -105,7 +110,9 @@ class Report:
         return _Shown(f"p{next(self._keys)}", pixels.width, pixels.height, _data(pixels, self._side))
 
     def html(self) -> str:
-        environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined)
+        environment = jinja2.Environment(
+            autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
+        )
         environment.filters["printable"] = printable
         template = environment.from_string(files("vpl.report").joinpath("page.html").read_text(encoding="utf-8"))
         draft = self._draft
@@ -113,7 +120,10 @@ class Report:
         return template.render(
             title=draft.question.text if draft else self._program.source.name,
             draft=draft and draft.to_json(),
-            rounds=[_round(one, rounds[at - 1] if at else None, one.program is self._program) for at, one in enumerate(rounds)],
+            rounds=[
+                _round(one, rounds[at - 1] if at else None, one.program is self._program)
+                for at, one in enumerate(rounds)
+            ],
             cards=self._cards,
             groups=Counter(card["group"] for card in self._cards).most_common(),
             total=self._total,
@@ -124,4 +134,9 @@ def _round(one: Round, before: Round | None, is_chosen: bool) -> dict[str, Any]:
     lines = one.text.rstrip().split("\n")
     changes = difflib.ndiff(before.text.rstrip().split("\n"), lines) if before else (f"  {line}" for line in lines)
     notes = [(note, " ".join(one.text[slice(*note.span)].split())[:80] if note.span else "") for note in one.notes]
-    return {"diff": [line for line in changes if line[0] != "?"], "notes": notes, "outcome": one.outcome, "chosen": is_chosen}
+    return {
+        "diff": [line for line in changes if line[0] != "?"],
+        "notes": notes,
+        "outcome": one.outcome,
+        "chosen": is_chosen,
+    }

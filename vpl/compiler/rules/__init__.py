@@ -56,9 +56,9 @@ def warnings(program: Program, question: str = "") -> list[Diagnostic]:
         codes = (silenced[line] for line in lines if line in silenced)
         return any(listed is None or warning.code in re.split(r"[\s,]+", listed) for listed in codes)
 
-    found = dict.fromkeys(
+    raised = dict.fromkeys(
         Diagnostic(rule.CODE, finding.span, finding.message, finding.hint, "warning", finding.fix)
         for rule in RULES
         for finding in rule.check(view)
     )
-    return sorted((one for one in found if not (silenced and is_silenced(one))), key=lambda warning: warning.span)
+    return sorted((one for one in raised if not (silenced and is_silenced(one))), key=lambda warning: warning.span)

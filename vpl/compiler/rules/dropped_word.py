@@ -45,7 +45,8 @@ def objects_named(question: list[str]) -> list[list[str]]:
     return [
         question[phrase.start : phrase.stop]
         for phrase in words.noun_phrases(question)
-        if phrase.start and (question[phrase.start - 1] in openers or words.number(question[phrase.start - 1]) is not None)
+        if phrase.start
+        and (question[phrase.start - 1] in openers or words.number(question[phrase.start - 1]) is not None)
     ]
 
 
@@ -78,13 +79,25 @@ def _forms_left_out(view: View) -> Iterator[str]:
     for name, others in _AXES.items():
         pair = (name, known.relations[name].opposite)
         cues = known.relations[pair[0]].words | known.relations[pair[1]].words
-        if not view.program.together and used.isdisjoint((*pair, *others, "side", "Image.blur_background")) and cues.isdisjoint(said):
+        if (
+            not view.program.together
+            and used.isdisjoint((*pair, *others, "side", "Image.blur_background"))
+            and cues.isdisjoint(said)
+        ):
             yield from [word for word in question if word in cues][:1]
     numbers = {value for value in values if type(value) in (int, float)} | set(map(words.number, said))
     for word in question:
         if (number := words.number(word)) and number > 1 and numbers.isdisjoint((number - 1, number, number + 1)):
-            yield from [word] if question[question.index(word) + 1 :][:1] not in (["images"], ["pictures"], ["photos"], []) else []
-    denies = not used.isdisjoint(("not", "!=", "not in", "<", "<=", ">=", "-", "Image.blur_background", "Image.color_pop")) or 0 in numbers or not known.negations.isdisjoint(said)
+            yield from (
+                [word]
+                if question[question.index(word) + 1 :][:1] not in (["images"], ["pictures"], ["photos"], [])
+                else []
+            )
+    denies = (
+        not used.isdisjoint(("not", "!=", "not in", "<", "<=", ">=", "-", "Image.blur_background", "Image.color_pop"))
+        or 0 in numbers
+        or not known.negations.isdisjoint(said)
+    )
     if not denies and not (any(value is False for value in values) and view.tests):
         yield from [word for word in question if word in known.negations][:1]
 

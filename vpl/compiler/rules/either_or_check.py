@@ -15,4 +15,6 @@ def check(view: View) -> Iterator[Finding]:
         question = text_of(call.arguments[1]) or ""
         if " or " in question and (expected := expect(question)).kind == "option":
             options = ", ".join(f'"{option}"' for option in expected.options)
-            yield Finding(call.span, "this question offers a choice, but `check` gives yes or no", f"use `pick(..., [{options}])`")
+            yield Finding(
+                call.span, "this question offers a choice, but `check` gives yes or no", f"use `pick(..., [{options}])`"
+            )

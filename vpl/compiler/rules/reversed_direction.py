@@ -12,7 +12,13 @@ BAD = 'return image.the("bed").above(image.the("lamp"))'
 GOOD = 'return image.the("lamp").above(image.the("bed"))'
 
 _LESSER = {"left_of": "Region.x", "above": "Region.y", "in_front_of": "Region.depth"}
-_EXTREMES = {"leftmost": ("min", "x"), "rightmost": ("max", "x"), "topmost": ("min", "y"), "highest": ("min", "y"), "lowest": ("max", "y")}
+_EXTREMES = {
+    "leftmost": ("min", "x"),
+    "rightmost": ("max", "x"),
+    "topmost": ("min", "y"),
+    "highest": ("min", "y"),
+    "lowest": ("max", "y"),
+}
 
 
 def _place(view: View, node: core.Node) -> int | None:
@@ -24,7 +30,9 @@ def _place(view: View, node: core.Node) -> int | None:
         node = next((loop.items for loop in view.nodes if isinstance(loop, core.Loop) and loop.variable is node), node)
     search = applied(node, *FINDERS)
     name = words.split(text_of(search.arguments[1]) or "")[-1:] if search else []
-    places = [index for index, word in enumerate(view.question) if [words.singular(word)] == list(map(words.singular, name))]
+    places = [
+        index for index, word in enumerate(view.question) if [words.singular(word)] == list(map(words.singular, name))
+    ]
     return places[0] if len(places) == 1 else None
 
 
@@ -42,7 +50,12 @@ def _claims(view: View) -> Iterator[tuple[core.Apply, str, core.Node, core.Node]
             for name, measure in _LESSER.items():
                 a, b = (applied(side, measure) for side in call.arguments)
                 if a and b:
-                    yield call, name if call.operation == "<" else relations[name].opposite, a.arguments[0], b.arguments[0]
+                    yield (
+                        call,
+                        name if call.operation == "<" else relations[name].opposite,
+                        a.arguments[0],
+                        b.arguments[0],
+                    )
 
 
 def check(view: View) -> Iterator[Finding]:

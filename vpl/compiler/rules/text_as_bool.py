@@ -1,4 +1,4 @@
-"""A model's text compared with "yes" or "no". `ask` may answer in other words, whereas `check` weighs just those two."""
+"""A model's text compared with "yes" or "no". `ask` may use other words, whereas `check` weighs just those two."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,15 @@ def check(view: View) -> Iterator[Finding]:
             fix: tuple[Edit, ...] = ()
             written = view.text(call.span)
             # In a chain of comparisons an operand is bound, and is needed twice.
-            if call is inner and written.count(".ask(") == 1 and re.fullmatch(r"\S+ ?(==|!=|in|not in) ?\S+", view.text(test.span).replace(view.text(asked.span), "x")):
+            if (
+                call is inner
+                and written.count(".ask(") == 1
+                and re.fullmatch(
+                    r"\S+ ?(==|!=|in|not in) ?\S+", view.text(test.span).replace(view.text(asked.span), "x")
+                )
+            ):
                 is_negated = (word == "no") != (test.operation in ("!=", "not in"))
                 fix = (Edit(test.span, "not " * is_negated + written.replace(".ask(", ".check(")),)
-            yield Finding(test.span, f'this compares the words of `ask` with "{word}"', "use `check`, which gives a bool", fix)
+            yield Finding(
+                test.span, f'this compares the words of `ask` with "{word}"', "use `check`, which gives a bool", fix
+            )

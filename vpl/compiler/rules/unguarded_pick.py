@@ -1,4 +1,4 @@
-"""`[0]`, `min` or `max` on detections that may be none. The run then ends as `not_found`, which may be what you want."""
+"""`[0]`, `min` or `max` on detections that may be none. The run then ends as `not_found`, which you may want."""
 
 from collections.abc import Iterator
 
@@ -25,7 +25,12 @@ def _origin(node: core.Node) -> core.Apply | None:
 
 def _is_guarded(view: View, pick: core.Apply, search: core.Apply) -> bool:
     earlier = [part for node in view.nodes if isinstance(node, core.Logic) for part in node.operands[:-1]]
-    in_line = [test for node in view.nodes if isinstance(node, core.Choice) and node.span.start <= pick.span.start < node.span.end for test, _ in node.arms]
+    in_line = [
+        test
+        for node in view.nodes
+        if isinstance(node, core.Choice) and node.span.start <= pick.span.start < node.span.end
+        for test, _ in node.arms
+    ]
     for test in {*in_line, *(test for test in view.tests + earlier if test.span.start < pick.span.start)}:
         parts = list(core.walk(test))
         for part in () if pick in parts else parts:
@@ -40,10 +45,19 @@ def _is_guarded(view: View, pick: core.Apply, search: core.Apply) -> bool:
 def check(view: View) -> Iterator[Finding]:
     for pick in view.calls("item", "min", "max"):
         search = _origin(pick.arguments[0])
-        if not search or search.operation != "Region.find" or "default" in pick.keywords or _is_guarded(view, pick, search):
+        if (
+            not search
+            or search.operation != "Region.find"
+            or "default" in pick.keywords
+            or _is_guarded(view, pick, search)
+        ):
             continue
         fix: tuple[Edit, ...] = ()
-        if pick.arguments[0] is search and view.text(Span(search.span.end, pick.span.end)) == "[0]" and view.text(search.span).count(".find(") == 1:
+        if (
+            pick.arguments[0] is search
+            and view.text(Span(search.span.end, pick.span.end)) == "[0]"
+            and view.text(search.span).count(".find(") == 1
+        ):
             call = view.source.text.index(".find(", search.span.start)
             fix = Edit(Span(call + 1, call + 5), "the"), Edit(Span(search.span.end, pick.span.end), "")
         hint = "test the list first, or use `the` if `not_found` is the right outcome"

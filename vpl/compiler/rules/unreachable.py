@@ -6,7 +6,12 @@ from vpl.compiler import syntax as s
 from vpl.compiler.rules.view import Finding, View
 
 CODE = "unreachable"
-BAD = 'for car in image.find("car"):\n    if car.looks("red"):\n        return True\n    else:\n        return False\nreturn False'
+BAD = """for car in image.find("car"):
+    if car.looks("red"):
+        return True
+    else:
+        return False
+return False"""
 GOOD = 'for car in image.find("car"):\n    if car.looks("red"):\n        return True\nreturn False'
 
 

@@ -85,7 +85,9 @@ class View:
             return a is b
         if isinstance(a, core.Apply) and isinstance(b, core.Apply):
             heads = {(node.operation, node.keywords, len(node.arguments)) for node in (a, b)}
-            return len(heads) == 1 and all(self.same(x, y, depth - 1) for x, y in zip(a.arguments, b.arguments, strict=True))
+            return len(heads) == 1 and all(
+                self.same(x, y, depth - 1) for x, y in zip(a.arguments, b.arguments, strict=True)
+            )
         if isinstance(a, core.Input) and isinstance(b, core.Input):
             return a.name == b.name
         return isinstance(a, core.Constant) and isinstance(b, core.Constant) and a.value == b.value
