@@ -3,7 +3,7 @@
     python benchmarks/ablations.py QUESTIONS.jsonl ROWS_FOLDER [--limit 150] [--only ROW...]
 
 Each row's answers are kept in the folder, and a row that is there already is not run again. The random and the true
-type are the only things here that `vpl eval` has no flag for, since it never lets a given type reach the answering side.
+type are the only things here that `vpl eval` has no flag for, since it keeps given types from the answering side.
 """
 
 import argparse

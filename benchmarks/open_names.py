@@ -28,9 +28,8 @@ def main(folder):
             return session.run_one(program, folder / row["images"][0], {"name": name}).answer
 
         found = [(run(THE, row, row["name"]), row["box"]) for row in questions]
-        print(
-            f"the: {fmean(bool(one and one.iou(vpl.Region(one.picture, *box)) >= 0.5) for one, box in found):.1%} of {len(found)}"
-        )
+        right = fmean(bool(one and one.iou(vpl.Region(one.picture, *box)) >= 0.5) for one, box in found)
+        print(f"the: {right:.1%} of {len(found)}")
         counts = [
             (sum(box["label"] == name for box in row["boxes"]), run(COUNT, row, name), row, name)
             for row in pictures
@@ -40,13 +39,13 @@ def main(folder):
             fmean(bool(given) == side for true, given, *_ in counts if bool(true) == side) for side in (True, False)
         )
         print(
-            f"exists: {(hits + rejections) / 2:.1%} balanced, of {len(counts)} ({hits:.1%} present, {rejections:.1%} absent)"
+            f"exists: {(hits + rejections) / 2:.1%} of {len(counts)} ({hits:.1%} there, {rejections:.1%} absent)"
         )
         for least in (1, 2):
             own = [(true, given, run(ASKED, row, f"{name}s")) for true, given, row, name in counts if true >= least]
             exact = [fmean(entry[0] == entry[side] for entry in own) for side in (1, 2)]
             print(
-                f"count, at least {least} there: {exact[0]:.1%} exact of {len(own)}; asking the answerer: {exact[1]:.1%}"
+                f"count from {least} up: {exact[0]:.1%} exact of {len(own)}; the answerer: {exact[1]:.1%}"
             )
         print("with", session.models.name("locate"))
 

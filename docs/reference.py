@@ -40,7 +40,7 @@ def rules_page():
     lines = [
         "# Lint rules",
         "",
-        "Generated from `vpl/compiler/rules/` by `python docs/reference.py`. [Tools](tools.md#vpl-lint) says how to use them.",
+        "Generated from `vpl/compiler/rules/` by `python docs/reference.py`. See [Tools](tools.md#vpl-lint).",
     ]
     for rule in RULES:
         lines += ["", f"## {rule.CODE}", "", rule.__doc__]

@@ -1,5 +1,6 @@
 """Holds one evaluation to the limits on time and memory."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from vpl import limits
@@ -11,27 +12,34 @@ _ITEMS_A_STEP = 20
 
 def require_size(size: int) -> None:
     if size > limits.VALUE_SIZE:
-        raise Failure(f"a value is past the limit of {limits.VALUE_SIZE:,} items and characters")
+        raise Failure(f"a value is {limits.past('value_size', 'items and characters')}")
 
 
 def require_integer_bits(bits: int) -> None:
     if bits > limits.INTEGER_BITS:
-        raise Failure(f"an integer is past the limit of {limits.INTEGER_BITS:,} bits")
+        raise Failure(f"an integer is {limits.past('integer_bits', 'bits')}")
 
 
 class Budget:
     def __init__(self) -> None:
         self._steps = self._model_calls = 0
+        self._requests: set[Hashable] = set()
 
     def step(self, count: int = 1) -> None:
         self._steps += count
         if self._steps > limits.STEPS:
-            raise Failure(f"the run is past the limit of {limits.STEPS:,} steps")
+            raise Failure(f"the run is {limits.past('steps', 'steps')}")
 
     def model_call(self) -> None:
         self._model_calls += 1
         if self._model_calls > limits.MODEL_CALLS:
-            raise Failure(f"the run is past the limit of {limits.MODEL_CALLS:,} model operations")
+            raise Failure(f"the run is {limits.past('model_calls', 'model operations')}")
+
+    def llm_call(self, request: Hashable) -> None:
+        """The same request twice is one call."""
+        self._requests.add(request)
+        if len(self._requests) > limits.LLM_CALLS:
+            raise Failure(f"the run is {limits.past('llm_calls', 'LLM calls')}")
 
     def handle(self, value: Any) -> int:
         """Pay for going through a value, and give its size: its items and characters, at every depth."""

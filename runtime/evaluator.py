@@ -125,6 +125,8 @@ class Evaluation:
         for value in values:
             self._budget.handle(value)
         spec = specs.operations().get(node.operation)
+        if spec and spec.role == "write":
+            self._budget.llm_call((node.operation, *values))
         if spec and (spec.role or spec.function):
             return self._consult(node, arguments, keywords)
         try:

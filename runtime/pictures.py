@@ -15,14 +15,12 @@ import pillow_heif
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from vpl import limits
 from vpl.runtime.cache import ResultCache
 from vpl.runtime.scheduler import on_host
 from vpl.runtime.values import Failure, Picture, Region
 
 PictureSource: TypeAlias = str | os.PathLike[str] | Image.Image | NDArray[Any]
-
-MAX_PIXELS = 170_000_000
-MAX_FILE_BYTES = 1 << 30
 
 # A fixed list, since some of Pillow's other readers hand the file to an outside program.
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP", "PPM", "JPEG2000")
@@ -30,7 +28,7 @@ _SUFFIXES = ".jpg .jpeg .jpe .jfif .mpo .png .webp .avif .heic .heif .hif .tif .
 SUFFIXES = frozenset(_SUFFIXES.split())
 
 pillow_heif.register_heif_opener()
-# Pillow warns from 89 megapixels, which cameras exceed. MAX_PIXELS is the guard here.
+# Pillow warns from 89 megapixels, which cameras exceed. vpl's own limit is the guard here.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
@@ -66,8 +64,8 @@ def _identify(source: PictureSource) -> tuple[str, Callable[[], Image.Image]]:
         image = decode(source)
         return hashlib.sha256(str(image.size).encode() + image.tobytes()).hexdigest(), lambda: image
     try:
-        if Path(source).stat().st_size > MAX_FILE_BYTES:
-            raise Failure(f"the file is larger than the limit of {MAX_FILE_BYTES >> 30} GB")
+        if Path(source).stat().st_size > limits.FILE_MEGABYTES << 20:
+            raise Failure(f"the file is {limits.past('file_megabytes', 'MB')}")
         content = Path(source).read_bytes()
     except OSError as error:
         raise Failure(f"cannot read the file: {error.strerror}") from error
@@ -75,7 +73,9 @@ def _identify(source: PictureSource) -> tuple[str, Callable[[], Image.Image]]:
 
 
 def decode(source: bytes | Image.Image | NDArray[Any]) -> Image.Image:
-    too_large = f"the picture has more than the limit of {MAX_PIXELS // 1_000_000} megapixels"
+    most, too_large = limits.MEGAPIXELS * 1_000_000, f"the picture is {limits.past('megapixels', 'megapixels')}"
+    # Pillow refuses twice its own figure.
+    Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, most // 2)
     if isinstance(source, np.ndarray) and source.dtype not in (np.uint8, np.uint16):
         raise Failure(f"an array of pixels must hold uint8, not {source.dtype}")
     try:
@@ -83,7 +83,7 @@ def decode(source: bytes | Image.Image | NDArray[Any]) -> Image.Image:
             image: Image.Image = Image.open(io.BytesIO(source), formats=_FORMATS)
         else:
             image = source.copy() if isinstance(source, Image.Image) else Image.fromarray(source)
-        if 0 < image.width * image.height <= MAX_PIXELS:
+        if 0 < image.width * image.height <= most:
             ImageOps.exif_transpose(image, in_place=True)
             return _to_rgb(image)
     except UnidentifiedImageError as error:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from scenes import Words
 
-from vpl import specs
+from vpl import limits, specs
 from vpl.cli.main import main
 from vpl.compiler.signatures import forget_signatures
 from vpl.folders import cache_folder
@@ -45,6 +45,7 @@ def isolated(request, monkeypatch, tmp_path_factory):
         monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", unreachable)
     bundled = set(specs.operations())
     yield
+    limits.change(limits.DEFAULTS)
     for name in set(specs.operations()) - bundled:
         del specs.operations()[name]
         forget_signatures()

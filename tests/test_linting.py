@@ -14,6 +14,17 @@ import vpl
 from vpl.compiler.rules import RULES
 
 
+UNSAFE = [
+    "return image.upper",
+    "return image.weight",
+    "return image.not_overlaps(image)",
+    'return "no" in image.ask("What does the sign say?")',
+    'return image.the("cat") or image.the("dog")',
+    'return 1 if image.ask("What is written here?") else 2',
+    'return image.find("car").check("Is any of them red?")',
+]
+
+
 def codes(text, question=""):
     return [found.code for found in vpl.lint(text, question=question)]
 
@@ -37,6 +48,9 @@ def test_each_rule_flags_its_bad_example_and_not_its_good_one(rule):
         ('a = image.ask("Rain?")\nreturn "yes" in a.lower()', ["text-as-bool"]),
         ('return image.check("Is there a cat or a dog?")', []),
         ('cat = image.the("cat")\ncolor = cat.ask("Color?")\nreturn image.width', ["unused-result"]),
+        ('c = image.find("car")\nreturn [c[i].x for i in range(len(c))]', []),
+        ('c = image.find("car")\nr = [x for x in c if x.looks("red")]\nreturn r[0] if c else image', ["unguarded-pick"]),
+        ('return (\n    image.find("dog")[0]\n)  # vpl: ignore', []),
         ("return image.width\nreturn image.height", ["unreachable"]),
         ("param n = 2\nif n > 1:\n    return image.width\nreturn 0", []),
         ("if 2 > 1:\n    return image.width\nreturn 0", ["constant-condition"]),
@@ -73,16 +87,16 @@ def test_a_program_is_held_to_its_question(question, expression, expected):
     [
         ('image_patch.find("cat").simple_query("Age?")', 'return image.the("cat").ask("Age?")'),
         ('return image.find("cat")[0].area()', 'return image.the("cat").area'),
-        ('return image.ask("Rain?") != "yes"  # why', 'return not image.check("Rain?")  # why'),
+        ('return image.ask("Is it?") != "yes"  # why', 'return not image.check("Is it?")  # why'),
         (
-            'if image.ask("Rain?")\n    return true\nreturn false',
-            'if image.check("Rain?"):\n    return True\nreturn False',
+            'if image.ask("Is it?")\n    return true\nreturn false',
+            'if image.check("Is it?"):\n    return True\nreturn False',
         ),
         (
             "return image.cuont(\u201ccat\u201d) > 0 && image.exists('a'",
             "return image.count(\"cat\") > 0 and image.exists('a')",
         ),
-        ("return image.upper", "return image.upper"),
+        *((text, text) for text in UNSAFE),
         ('return image.count("cat" > 2', 'return image.count("cat" > 2'),
     ],
 )
@@ -120,7 +134,7 @@ def test_the_examples_are_formatted_and_fmt_changes_only_what_parses(cli):
 
 
 def test_rules_are_selected_and_warnings_fail_only_if_strict(cli):
-    Path("a.vpl").write_text('return image.find("dog")[0].ask("Old?") == "yes"')
+    Path("a.vpl").write_text('return image.find("dog")[0].ask("Is it old?") == "yes"')
     assert [cli("lint", "a.vpl", *more)[0] for more in ([], ["--strict"])] == [0, 1]
     assert cli("lint", "a.vpl", "--ignore", "text-as-bool", "--format", "summary")[1].split() == [
         "1",
@@ -129,7 +143,7 @@ def test_rules_are_selected_and_warnings_fail_only_if_strict(cli):
     ]
     assert "did you mean `unreachable`" in cli("lint", "a.vpl", "--select", "unreachble")[2]
     assert cli("lint", "a.vpl", "--fix", "--select", "text-as-bool")[:2] == (0, "")
-    assert Path("a.vpl").read_text() == 'return image.find("dog")[0].check("Old?")'
+    assert Path("a.vpl").read_text() == 'return image.find("dog")[0].check("Is it old?")'
 
 
 def test_a_table_of_programs_in_any_format_is_summed_up_by_rule(cli):

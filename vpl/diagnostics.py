@@ -119,5 +119,7 @@ def respelling(span: Span, name: str, names: Iterable[str], other_names: Mapping
     """The fix for a wrong name, if it is another system's word, or a slip of the pen for exactly one of `names`."""
     from difflib import get_close_matches
 
-    meant = [other_names[name]] if name in other_names else get_close_matches(name[:60], names, n=2, cutoff=0.8)
+    # "weight" is no slip for "height", nor "not_overlaps" for "overlaps".
+    alike = [known for known in names if known[:1] == name[:1] and abs(len(known) - len(name)) <= 1 and not hasattr(str, name)]
+    meant = [other_names[name]] if name in other_names else get_close_matches(name[:60], alike, n=2, cutoff=0.8)
     return (Edit(span, meant[0]),) if len(meant) == 1 and span.end - span.start == len(name) else ()

@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"\bhow many\b|^(count|tally|number of)\b|^(what|give|state
 _SEVERAL = re.compile(
     r"\b(for each|of each|each of|and (how|what|which|who|where|whether|is|are))\b|^(list|name all)\b"
 )
-_EXISTENCE = re.compile(r"\b(there|either|any|you (see|spot|find)|visible|present)\b")
+_EXISTENCE = re.compile(r"\b(there|either|any|anyone|anybody|anything|someone|somebody|you (see|spot|find)|visible|present)\b")
 _SHOWING = re.compile(r"\b(contains?|shows?|includes?|ha(ve|s)|in (the|this) (image|picture|photo))\b")
 _ARTICLES = ("a", "an", "the")
 _FILLERS = (

@@ -1,4 +1,4 @@
-"""The settings file: which models fill the roles, and which further specs there are."""
+"""The settings file: which models fill the roles, which further specs there are, and the limits."""
 
 import os
 import re
@@ -9,7 +9,7 @@ from typing import Literal
 import msgspec
 from msgspec import structs
 
-from vpl import specs
+from vpl import limits, specs
 from vpl.compiler.extension import add_operations
 from vpl.diagnostics import did_you_mean
 from vpl.errors import SetupError
@@ -26,6 +26,7 @@ class Settings(specs.Spec, frozen=True, kw_only=True):
     models: dict[str, Choice] = {}
     operations: list[str] = []
     types: list[str] = []
+    limits: dict[str, int] = {}
 
     @classmethod
     def load(cls, path: str | os.PathLike[str] | None = None) -> "Settings":
@@ -61,11 +62,12 @@ class Settings(specs.Spec, frozen=True, kw_only=True):
             preset=other.preset or self.preset,
             models=models,
             operations=operations,
-            types=self.types + other.types,
+            types=self.types + other.types, limits=self.limits | other.limits,
         )
 
     def apply(self) -> None:
         """Put into force the settings that hold for the whole process."""
+        limits.change(self.limits)
         for path in self.operations:
             add_operations(path)
 

@@ -12,6 +12,7 @@ _CONTRACTIONS = {
     r"n't\b": " not",
     r"\b(what|who|where|how|there|it|that|he|she)'s\b": r"\1 is",
     r"'re\b": " are",
+    r"\bright (now|here|there|away)\b": r"\1",
 }
 
 

@@ -28,6 +28,11 @@ from vpl.specs import Model, Role
 log = logging.getLogger("vpl")
 
 
+def _refusal(needs: str, model: Model, role: Role) -> SetupError:
+    remedy = f"Give a copy with --model {role}=FOLDER, or ask again with `vpl models pull {role}`"
+    return SetupError(f"{needs} {model.name}, which huggingface.co refuses. {remedy}")
+
+
 class OnnxModels:
     def __init__(
         self, lineup: Mapping[Role, Model], device: Device, results: ResultCache, llm: Callable[[], LLM]
@@ -107,10 +112,7 @@ class OnnxModels:
     def ranger(self) -> DepthAnything:
         model = self.settle("depth")
         if not self._is_at_hand("depth") and hub.was_refused(model):
-            raise SetupError(
-                f"`depth`, `behind` and `in_front_of` need {model.name}, which huggingface.co refuses. "
-                "Give a copy with --model depth=FOLDER, or ask again with `vpl models pull depth`"
-            )
+            raise _refusal("`depth`, `behind` and `in_front_of` need", model, "depth")
         return DepthAnything(model, self._device, self._results)
 
     @cached_property
@@ -123,7 +125,10 @@ class OnnxModels:
 
     @cached_property
     def inpainter(self) -> Diffusion:
-        return Diffusion(self.settle("inpaint"), self._device)
+        model = self.settle("inpaint")
+        if find_spec("diffusers") and not self.offers("inpaint") and hub.was_refused(model):
+            raise _refusal("`replace` needs", model, "inpaint")
+        return Diffusion(model, self._device)
 
     @cached_property
     def knower(self) -> Knowledge:

@@ -16,6 +16,11 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def _limit(text: str) -> tuple[str, int]:
+    name, _, value = text.partition("=")
+    return name.replace("-", "_"), positive(value.replace("_", "").replace(",", ""))
+
+
 def listing(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
@@ -34,6 +39,7 @@ def add_settings(parser: ArgumentParser) -> None:
     group.add_argument("--model", action="append", default=[], metavar="ROLE=NAME", help="a hub name or a folder")
     group.add_argument("--operations", action="append", default=[], metavar="FILE.yaml", help="add your own operations")
     group.add_argument("--types", action="append", default=[], metavar="FILE.yaml", help="add your own question types")
+    group.add_argument("--raise", dest="limits", type=_limit, action="append", default=[], metavar="LIMIT=N", help="change a limit")
 
 
 def add_existing(parser: ArgumentParser) -> None:

@@ -69,9 +69,10 @@ class Context:
         """The node, unless its type has grown past what can be compared quickly."""
         if is_faulty(node):
             return faulty(node.span)
-        if types.depth(node.type) <= limits.TYPE_DEPTH and len(types.leaves(node.type)) <= limits.TYPE_LEAVES:
+        if types.depth(node.type) <= limits.TYPE_DEPTH and len(types.leaves(node.type)) <= limits.TYPE_FIELDS:
             return node
-        message = f"this value is past the limit of {limits.TYPE_DEPTH} levels or {limits.TYPE_LEAVES:,} fields"
+        is_deep = types.depth(node.type) > limits.TYPE_DEPTH
+        message = f"this value is {limits.past('type_depth', 'levels') if is_deep else limits.past('type_fields', 'fields')}"
         return self.fail("limit", node.span, message, "use a flatter value")
 
     @contextmanager

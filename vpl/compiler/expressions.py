@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 
+from msgspec import structs
+
 from vpl import specs, types
 from vpl.compiler import calls, core, operators
 from vpl.compiler import syntax as s
 from vpl.compiler.context import Context, Unusable, faulty, is_faulty, renaming
 from vpl.diagnostics import Edit, Span, did_you_mean, respelling
+from vpl.expectation import expect
 from vpl.types import BOOL, ERROR, FLOAT, INT, NOTHING, REGION, STR, ListOf, Record, Type
 
 INPUTS: dict[str, Type] = {"image": REGION, "images": ListOf(REGION)}
@@ -102,7 +105,9 @@ class Expressions(Context):
             return core.Apply(span, BOOL, "bool", (node,))
         if types.fits(node.type, BOOL):
             return node
-        fix = renaming(written, "ask", "check") or renaming(written, "the", "exists")
+        asked = node.arguments[1] if isinstance(node, core.Apply) and node.operation == "Region.ask" else None
+        is_closed = isinstance(asked, core.Constant) and expect(asked.value).kind == "yes or no"
+        fix = renaming(written, "ask", "check") if is_closed else renaming(written, "the", "exists")
         if node.type == INT and isinstance(written, s.Name | s.Call):
             fix = (Edit(Span(span.end, span.end), " != 0"),)
         return self.mismatch(node, span, "a condition is a bool or a list", BOOL, fix=fix)
@@ -191,10 +196,13 @@ class Expressions(Context):
 
     def _logical(self, written: s.Logical) -> core.Node:
         operands = tuple(map(self.infer, written.operands))
+        known = len(self.diagnostics)
         if all(isinstance(operand.type, ListOf) for operand in operands):
             kind = self.common_type(operands, written.operands, "an earlier list")
             return core.Logic(written.span, kind, written.operator == "or", operands)
         tests = tuple(self._truth(operand, place) for operand, place in zip(operands, written.operands, strict=True))
+        # As a value, `a or b` may have been meant to give one of the two, so it is not safe to make them bools.
+        self.diagnostics[known:] = [structs.replace(found, fix=()) for found in self.diagnostics[known:]]
         return core.Logic(written.span, ERROR if is_faulty(*tests) else BOOL, written.operator == "or", tests)
 
     def _conditional(self, written: s.Conditional) -> core.Node:

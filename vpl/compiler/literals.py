@@ -36,7 +36,7 @@ def number(text: str, span: Span) -> syntax.Literal:
     if value >= 1 << limits.INTEGER_BITS or math.isinf(value):
         raise Malformed(
             Diagnostic(
-                "limit", span, f"this number is past the limit of {limits.INTEGER_BITS} bits", "use a smaller one"
+                "limit", span, f"this number is {limits.past('integer_bits', 'bits')}", "use a smaller one"
             )
         )
     return syntax.Literal(span, value)

@@ -85,7 +85,9 @@ def unexpected(line: Line, token: Token | None, expected: Collection[str]) -> Di
     hint = _SYMBOLS.get(token) or _hint(tokens[:place], token, expected)
     fix: tuple[Edit, ...] = ()
     if token in ("&", "|") and tokens[place + 1 : place + 2] == [token] and before and tokens[place + 2 :]:
-        fix = (Edit(Span(span_of(before).end, span_of(tokens[place + 2]).start), " and " if token == "&" else " or "),)
+        both = span.to(span_of(tokens[place + 1]))
+        lead, trail = " " * (span_of(before).end == both.start), " " * (span_of(tokens[place + 2]).start == both.end)
+        fix = (Edit(both, lead + ("and" if token == "&" else "or") + trail),)
     elif token == ";" and token is tokens[-1]:
         fix = (Edit(span, ""),)
     return Diagnostic("syntax", span, f"found `{token[:30]}` where {needed} is needed", hint, fix=fix)

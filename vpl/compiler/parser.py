@@ -32,7 +32,7 @@ def _lark() -> Lark:
 
 def parse(text: str) -> tuple[s.Module, list[Diagnostic]]:
     if len(text) > limits.SOURCE_CHARACTERS:
-        message = f"the program is longer than the limit of {limits.SOURCE_CHARACTERS:,} characters"
+        message = f"the program is {limits.past('source_characters', 'characters')}"
         return s.Module((s.Broken(Span(0, 1)),), ()), [
             Diagnostic("limit", Span(0, 1), message, "split it into several")
         ]
@@ -59,7 +59,7 @@ def _parse_line(line: Line) -> tuple[s.Node | None, ...]:
         refused = None if error.token.type == "$END" else error.token
         raise Malformed(mistakes.unexpected(line, refused, _accepted(tokens, refused))) from None
     if len(tokens) > limits.EXPRESSION_DEPTH // 2 and _is_too_deep([part for part in parts if part is not None]):
-        message = f"this line nests deeper than the limit of {limits.EXPRESSION_DEPTH}"
+        message = f"this line nests {limits.past('expression_depth', 'levels')}"
         raise Malformed(Diagnostic("limit", line.span, message, "bind its parts to names"))
     return parts
 
@@ -156,7 +156,7 @@ class _Blocks:
         self._report(
             "limit",
             line.span,
-            f"blocks nest deeper than the limit of {limits.BLOCK_DEPTH}",
+            f"blocks nest {limits.past('block_depth', 'levels')}",
             "join conditions with `and`",
         )
         while self._is_deeper(line.indent):

@@ -4,11 +4,10 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from vpl import specs, words
+from vpl import limits, specs, words
 from vpl.errors import SetupError
 from vpl.expectation import Expectation, expect
 
-MAX_QUESTION_CHARACTERS = 1000
 
 
 @dataclass(frozen=True)
@@ -23,8 +22,8 @@ class Question:
     def asked(cls, text: str, together: int = 0) -> "Question":
         if not text.strip():
             raise SetupError("the question is empty")
-        if len(text) > MAX_QUESTION_CHARACTERS:
-            raise SetupError(f"the question is longer than the limit of {MAX_QUESTION_CHARACTERS:,} characters")
+        if len(text) > limits.QUESTION_CHARACTERS:
+            raise SetupError(f"the question is {limits.past('question_characters', 'characters')}")
         if any("\ud800" <= char <= "\udfff" for char in text):
             raise SetupError("the question is not valid Unicode text. Check the terminal's encoding")
         return cls(" ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split()), together)

@@ -9,6 +9,8 @@ import warnings as python_warnings
 from collections import Counter
 from dataclasses import dataclass
 
+from typing import cast
+
 from msgspec import structs
 
 from vpl import limits
@@ -42,7 +44,7 @@ def convert(source: Source, expect: Type | None = None, question: str = "") -> C
     try:
         if len(source.text) > limits.SOURCE_CHARACTERS:
             raise Refusal(
-                1, f"the program is longer than the limit of {limits.SOURCE_CHARACTERS:,} characters", code="limit"
+                1, f"the program is {limits.past('source_characters', 'characters')}", code="limit"
             )
         printed = _visprog(source.text) if format_of(source.text) == "visprog" else _python(source.text)
         text = convert_by_type("".join(f"{line}\n" for line, _ in printed))
@@ -122,18 +124,13 @@ def _python(text: str) -> list[tuple[str, int]]:
     if not body:
         raise Refusal(1, "there is no program here", "give a function `execute_command`", "missing-return")
     end = body[-1].end_lineno or body[-1].lineno
-    loops = Counter(
-        ast.dump(node.iter) for one in body for node in ast.walk(one) if isinstance(node, ast.For | ast.comprehension)
-    )
-    self_pairs = any(count > 1 for count in loops.values())
-    body = [ViperApi(picture, self_pairs).visit(one) for one in _without_patch_names(body, picture)]
+    body = [ViperApi(picture).visit(one) for one in _without_patch_names(body, picture)]
     names = trees.Names(body)
     body = Loops(names).block(Habits(names).block(body), [], {})
     if not trees.always_returns(body) and any(isinstance(node, ast.Return) for one in body for node in ast.walk(one)):
         body.append(ast.Return(None, lineno=end))
     optionals = Optionals(body)
-    # Lowering shares subtrees, which a transformer would then change twice.
-    body = [optionals.visit(trees.substitute(one, {})) for one in body]
+    body = [cast(ast.stmt, optionals.visit(one)) for one in body]
     return printing.with_comments(list(printing.lines(body, [])), _comments(code, end))
 
 
@@ -148,25 +145,28 @@ def _function_body(module: Block) -> tuple[Block, str]:
     used = {node.id for node in ast.walk(main) if isinstance(node, ast.Name)} - {given}
     before = [one for one in module if (getattr(one, "name", None) or trees.assigned(one)) in used and one is not main]
     for node in ast.walk(main):
-        if isinstance(node, ast.Name) and node.id == given:
-            node.id = picture
+        if isinstance(node, ast.Name) and node.id in (given, picture):
+            node.id = picture if node.id == given else f"{picture}_"
     return [*before, *main.body], picture
 
 
 def _without_patch_names(body: Block, picture: str) -> Block:
     """`image_patch = ImagePatch(image)` gives the picture a second name, which need not stay."""
-    stores = Counter(
-        node.id
-        for one in body
-        for node in ast.walk(one)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    )
+    body = [one for one in body if ast.unparse(one) != f"{picture} = ImagePatch({picture})"]
+    names = trees.Names(body)
+    stores = names.stores
+    if stores[picture]:
+        # Heights are measured from the whole picture, so that has to keep its name.
+        view = names.fresh("view")
+        for node in (node for one in body for node in ast.walk(one)):
+            if isinstance(node, ast.Name) and node.id == picture:
+                node.id = view
+        return [trees.assign(view, trees.name(picture), body[0]), *body]
     aliases = [
         one
         for one in body
         if isinstance(one, ast.Assign)
         and stores[trees.assigned(one) or ""] == 1
-        and not stores[picture]
         and ast.unparse(one.value) == f"ImagePatch({picture})"
     ]
     meanings: dict[str, ast.expr] = {trees.assigned(one) or "": trees.name(picture) for one in aliases}

@@ -1,23 +1,10 @@
-"""Python's everyday habits, said with what vpl has: `=`, `if`, `for` over one name, and `return`."""
+"""Python's everyday statements, said with what vpl has: `=`, `if`, `for` over one name, and `return`."""
 
 import ast
-import re
-from string import Formatter
+from collections.abc import Iterator
 
-from vpl.importing.trees import (
-    Block,
-    Names,
-    Refusal,
-    assign,
-    build,
-    clause,
-    function,
-    is_constant,
-    loads,
-    name,
-    substitute,
-)
-from vpl.importing.viper import formatted
+from vpl.importing.idioms import Idioms
+from vpl.importing.trees import Block, Names, Refusal, assign, assigned, build, loads, name, negated, substitute
 
 # What a list is after each method that changes it.
 _MUTATIONS = {
@@ -29,30 +16,40 @@ _MUTATIONS = {
     ("pop", 0): "_0[:-1]",
     ("pop", 1): "_0[:_1] + _0[_1:][1:]",
 }
-_LIBRARY = {
-    ("sqrt", 1): "_0 ** 0.5",
-    ("hypot", 2): "(_0 ** 2 + _1 ** 2) ** 0.5",
-    ("pow", 2): "_0 ** _1",
-    ("fabs", 1): "abs(_0)",
-    ("abs", 1): "abs(_0)",
-    ("floor", 1): "int(_0 // 1)",
-    ("ceil", 1): "-int(-_0 // 1)",
-    ("mean", 1): "sum(_0) / len(_0)",
-    ("sum", 1): "sum(_0)",
-    ("argmax", 1): "_0.index(max(_0))",
-    ("argmin", 1): "_0.index(min(_0))",
-}
-_MODULES = ("math", "np", "numpy", "statistics")
-_CONSTANTS = {"inf": 'float("inf")', "pi": "3.141592653589793"}
 _STATEMENT_NAMES = {"FunctionDef": "def", "AsyncFunctionDef": "def", "ClassDef": "class", "Delete": "del"}
+_LONGEST_HELPER = 12
 
 
-class Habits(ast.NodeTransformer):
+def _held(value: ast.expr) -> Iterator[str]:
+    """The names whose very objects the value may be, or hold."""
+    match value:
+        case ast.Name():
+            yield value.id
+        case ast.IfExp():
+            yield from (*_held(value.body), *_held(value.orelse))
+        case ast.BoolOp(values=parts) | ast.List(elts=parts) | ast.Tuple(elts=parts) | ast.Dict(values=parts):
+            yield from (one for part in parts for one in _held(part))
+
+
+def _is_new(value: ast.expr) -> bool:
+    """Whether no other name can reach the object, as one could an item of a list or what `max` picks."""
+    if isinstance(value, ast.IfExp):
+        return _is_new(value.body) and _is_new(value.orelse)
+    if isinstance(value, ast.Subscript):
+        return isinstance(value.slice, ast.Slice)
+    is_pick = isinstance(value, ast.Call) and getattr(value.func, "id", "") in ("min", "max")
+    return not (is_pick or isinstance(value, ast.Name | ast.BoolOp))
+
+
+class Habits:
     def __init__(self, names: Names) -> None:
-        self._names = names
-        self._tables: dict[str, ast.Dict] = {}
-        self._helpers: dict[str, tuple[list[str], ast.expr]] = {}
-        self._aliased: set[str] = set()
+        self._names, self._idioms = names, Idioms(names)
+        self._shared: set[str] = set()
+        """The names whose objects can be reached in another way too."""
+
+    def _value(self, node: ast.expr) -> ast.expr:
+        value: ast.expr = self._idioms.visit(node)
+        return value
 
     def block(self, body: Block) -> Block:
         lowered: Block = []
@@ -60,87 +57,106 @@ class Habits(ast.NodeTransformer):
             try:
                 lowered += self._statement(statement)
             except Refusal as refusal:
-                refusal.line = statement.lineno if refusal.line < statement.lineno else refusal.line
+                refusal.line = max(statement.lineno, refusal.line)
                 raise
         return lowered
 
     def _statement(self, node: ast.stmt) -> Block:
         match node:
-            case ast.Pass() | ast.Import() | ast.ImportFrom() | ast.Expr(value=ast.Constant()):
+            case ast.Pass() | ast.Import() | ast.ImportFrom() | ast.Expr(value=ast.Constant() | ast.Call(func=ast.Name(id="print"))):
                 return []
-            case ast.Expr(value=ast.Call(func=ast.Name(id="print"))):
-                return []
-            case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=items))) as call) if (
-                changed := self._mutation(items, call)
-            ):
-                return [assign(items, changed, node)]
-            case ast.Assign(
-                targets=[target], value=ast.Call(func=ast.Attribute(value=ast.Name(id=items), attr="pop")) as call
-            ):
-                taken = self._binding(
-                    target, build("_0[_1]", items, self.visit(call.args[0]) if call.args else ast.Constant(-1)), node
-                )
-                return [*taken, assign(items, self._mutation(items, call) or call, node)]
+            case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=items))) as call):
+                return self._mutation(items, call, node) or [ast.Expr(self._value(call), lineno=node.lineno)]
+            case ast.Assign(targets=[ast.Name(id=helper)], value=ast.Lambda() as work):
+                return self._helper(helper, work.args, [ast.Return(work.body, lineno=node.lineno)], node)
+            case ast.FunctionDef():
+                return self._helper(node.name, node.args, node.body, node)
             case ast.Assign():
-                value = self.visit(node.value)
-                return [line for target in node.targets for line in self._binding(target, value, node)]
+                return self._assignment(node)
             case ast.AnnAssign(value=ast.expr() as value):
-                return self._binding(node.target, self.visit(value), node)
+                return self._binding(node.target, self._value(value), node)
             case ast.AugAssign(target=ast.Name(id=target)):
-                if isinstance(node.value, ast.List):
+                if isinstance(node.op, ast.Add) and not isinstance(node.value, ast.Constant | ast.JoinedStr | ast.Attribute):
                     self._require_unshared(target, node)
-                return [assign(target, self.visit(ast.BinOp(name(target), node.op, node.value)), node)]
+                return [assign(target, self._value(ast.BinOp(name(target), node.op, node.value)), node)]
             case ast.If():
-                return [
-                    ast.If(self.visit(node.test), self.block(node.body), self.block(node.orelse), lineno=node.lineno)
-                ]
+                return self._if(node)
             case ast.For():
-                variable, listed, parts = self._iteration(node.target, self.visit(node.iter))
+                self._shared |= {part.id for part in ast.walk(node.target) if isinstance(part, ast.Name)}
+                variable, listed, parts = self._idioms.iteration(node.target, self._value(node.iter))
                 body = [*(assign(part, value, node) for part, value in parts.items()), *self.block(node.body)]
-                return [
-                    ast.For(ast.Name(variable, ast.Store()), listed, body, self.block(node.orelse), lineno=node.lineno)
-                ]
+                return [ast.For(ast.Name(variable, ast.Store()), listed, body, self.block(node.orelse), lineno=node.lineno)]
             case ast.Return():
-                return [ast.Return(self.visit(node.value or ast.Constant(None)), lineno=node.lineno)]
-            case ast.FunctionDef(body=[*before, ast.Return(value=ast.expr() as value)]) if (
-                not self.block(before) and not node.args.defaults
-            ):
-                self._helpers[node.name] = [argument.arg for argument in node.args.args], self.visit(value)
-                return []
+                return [ast.Return(self._value(node.value or ast.Constant(None)), lineno=node.lineno)]
+            case ast.Raise():
+                reason = node.exc.args[:1] if isinstance(node.exc, ast.Call) else []
+                return [ast.Return(build("missing(_0)", *reason or [ast.Constant("the program gives up")]), lineno=node.lineno)]
+            case ast.Assert():
+                failure = ast.Return(build("missing(_0)", node.msg or ast.Constant("an assertion fails")), lineno=node.lineno)
+                return [ast.If(negated(self._value(node.test)), [failure], [], lineno=node.lineno)]
             case ast.Break() | ast.Continue():
                 return [node]
             case ast.Expr():
-                return [ast.Expr(self.visit(node.value), lineno=node.lineno)]
+                return [ast.Expr(self._value(node.value), lineno=node.lineno)]
         word = _STATEMENT_NAMES.get(type(node).__name__, type(node).__name__.lower())
         raise Refusal(node, "this changes a value in place" if word == "augassign" else f"vpl has no `{word}`")
 
-    def _require_unshared(self, items: str, place: ast.AST) -> None:
-        if items in self._aliased:
-            raise Refusal(place, f"the list `{items}` has two names, and changing one would change the other")
+    def _if(self, node: ast.If) -> Block:
+        test, before = self._value(node.test), set(self._shared)
+        body, after = self.block(node.body), self._shared
+        self._shared = before
+        orelse = self.block(node.orelse)
+        self._shared |= after
+        return [ast.If(test, body, orelse, lineno=node.lineno)]
 
-    def _mutation(self, items: str, call: ast.Call) -> ast.expr | None:
+    def _helper(self, helper: str, given: ast.arguments, body: Block, place: ast.stmt) -> Block:
+        """A function that only works out a value is written out at each call."""
+        parameters = [argument.arg for argument in given.args]
+        inner = Habits(self._names)
+        inner._idioms, inner._shared = self._idioms, set(parameters)
+        value = _as_value(inner.block(body), place) if len(body) <= _LONGEST_HELPER else None
+        if value is None or given.defaults or self._names.stores[helper] > 1 or helper in inner._called(value):
+            raise Refusal(place, "vpl has no `def`, and this function cannot be written out at its calls")
+        if any(self._names.stores[free] > 1 for free in loads(value) - set(parameters)):
+            raise Refusal(place, "this function reads a name that is bound more than once", "pass it as an argument")
+        self._idioms.helpers[helper] = parameters, value
+        return []
+
+    def _called(self, value: ast.expr) -> set[str]:
+        return {getattr(node.func, "id", "") for node in ast.walk(value) if isinstance(node, ast.Call)}
+
+    def _require_unshared(self, items: str, place: ast.AST) -> None:
+        if items in self._shared:
+            raise Refusal(place, f"`{items}` may have two names, and changing one would change the other")
+
+    def _mutation(self, items: str, call: ast.Call, place: ast.stmt) -> Block:
         method = getattr(call.func, "attr", "")
-        if method != "sort" and (method, len(call.args)) not in _MUTATIONS:
-            return None
-        self._require_unshared(items, call)
+        is_set = (method, len(call.args)) == ("add", 1)
+        if method != "sort" and not is_set and (method, len(call.args)) not in _MUTATIONS:
+            return []
+        self._require_unshared(items, place)
+        given = list(map(self._value, call.args))
+        self._shared.update(*map(_held, given if method != "extend" else []))
         if method == "sort":
-            sorting: ast.expr = self.visit(ast.Call(name("sorted"), [name(items)], call.keywords))
-            return sorting
-        return build(_MUTATIONS[method, len(call.args)], items, *map(self.visit, call.args))
+            return [assign(items, self._value(ast.Call(name("sorted"), [name(items)], call.keywords)), place)]
+        changed = assign(items, build(_MUTATIONS["append" if is_set else method, len(given)], items, *given), place)
+        return [ast.If(build("_0 not in _1", *given, items), [changed], [], lineno=place.lineno) if is_set else changed]
+
+    def _assignment(self, node: ast.Assign) -> Block:
+        match node:
+            case ast.Assign(targets=[target], value=ast.Call(func=ast.Attribute(value=ast.Name(id=items), attr="pop")) as call):
+                position = self._value(call.args[0]) if call.args else ast.Constant(-1)
+                return self._binding(target, build("_0[_1]", items, position), node) + self._mutation(items, call, node)
+        first, *others = node.targets
+        lines = self._binding(first, self._value(node.value), node)
+        if others and not isinstance(first, ast.Name):
+            raise Refusal(node, "only names can be bound in a chain")
+        return lines + [line for other in others for line in self._binding(other, name(getattr(first, "id", "")), node)]
 
     def _binding(self, target: ast.expr, value: ast.expr, place: ast.stmt) -> Block:
         if isinstance(target, ast.Name):
-            self._tables.pop(target.id, None)
-            self._aliased |= {target.id, value.id} if isinstance(value, ast.Name) else set()
-            if (
-                isinstance(value, ast.Dict)
-                and value.keys
-                and all(isinstance(part, ast.Constant) for part in value.keys)
-            ):
-                self._tables[target.id] = value
-                if not all(isinstance(getattr(key, "value", None), str) for key in value.keys):
-                    return []
-            return [assign(target.id, value, place)]
+            self._shared = (self._shared - {target.id}) | set(_held(value)) | (set() if _is_new(value) else {target.id})
+            return self._table(target.id, value, place) if isinstance(value, ast.Dict) else [assign(target.id, value, place)]
         if not isinstance(target, ast.Tuple | ast.List):
             raise Refusal(place, "this changes a value in place", "build a new list or record", "mutation")
         is_independent = loads(value).isdisjoint(part.id for part in ast.walk(target) if isinstance(part, ast.Name))
@@ -148,171 +164,29 @@ class Habits(ast.NodeTransformer):
             pairs = zip(target.elts, value.elts, strict=True)
             return [line for part, item in pairs for line in self._binding(part, item, place)]
         whole = self._names.fresh("parts")
-        parts = self._parts(target, name(whole))
+        parts = self._idioms.parts(target, name(whole))
+        self._shared |= {*parts, *_held(value)}
         return [assign(whole, value, place), *(assign(part, item, place) for part, item in parts.items())]
 
-    def _parts(self, target: ast.expr, value: ast.expr) -> dict[str, ast.expr]:
-        if isinstance(target, ast.Name):
-            return {target.id: value}
-        if not isinstance(target, ast.Tuple | ast.List):
-            raise Refusal(target, "only names can be bound")
-        items = [self._parts(part, build("_0[_1]", value, ast.Constant(at))) for at, part in enumerate(target.elts)]
-        return {part: item for own in items for part, item in own.items()}
+    def _table(self, target: str, value: ast.Dict, place: ast.stmt) -> Block:
+        """A dictionary with literal keys, under a name that is bound once, can be searched as two lists."""
+        keys: list[ast.expr] = [key for key in value.keys if isinstance(key, ast.Constant)]
+        is_record = all(isinstance(getattr(key, "value", None), str) for key in keys)
+        if len(keys) == len(value.keys) > 0 and self._names.stores[target] == 1 and (is_record or not loads(value)):
+            values = [build("_0[_1]", target, key) for key in keys] if loads(value) else value.values
+            self._idioms.tables[target] = ast.List(keys, ast.Load()), ast.List(values, ast.Load())
+        return [assign(target, value, place)] if is_record or target not in self._idioms.tables else []
 
-    def _iteration(self, target: ast.expr, items: ast.expr) -> tuple[str, ast.expr, dict[str, ast.expr]]:
-        """One variable, its items, and what the target's names are in terms of it."""
-        if isinstance(target, ast.Name):
-            return target.id, items, {}
-        match target, items:
-            case ast.Tuple(elts=[ast.Name(id=index), item]), ast.Call(
-                func=ast.Name(id="enumerate"), args=[listed], keywords=[]
-            ):
-                return index, build("range(len(_0))", listed), self._parts(item, build("_0[_1]", listed, index))
-            case ast.Tuple(elts=parts), ast.Call(func=ast.Name(id="zip"), args=lists) if len(parts) == len(lists) > 1:
-                index, lengths = self._names.fresh("i"), [build("len(_0)", listed) for listed in lists]
-                found = [
-                    self._parts(part, build("_0[_1]", listed, index)) for part, listed in zip(parts, lists, strict=True)
-                ]
-                return (
-                    index,
-                    build("range(_0)", ast.Call(name("min"), lengths, [])),
-                    {k: v for own in found for k, v in own.items()},
-                )
-        whole = self._names.fresh("pair")
-        return whole, items, self._parts(target, name(whole))
 
-    def _comprehension(self, node: ast.ListComp | ast.GeneratorExp | ast.SetComp) -> ast.expr:
-        clauses, known = [], dict[str, ast.expr]()
-        for written in node.generators:
-            variable, items, parts = self._iteration(written.target, substitute(self.visit(written.iter), known))
-            known |= parts
-            clauses.append(clause(variable, items, (substitute(self.visit(test), known) for test in written.ifs)))
-        item = substitute(self.visit(node.elt), known)
-        if isinstance(node, ast.SetComp):
-            return self._distinct(ast.ListComp(item, clauses))
-        return type(node)(item, clauses)
-
-    visit_ListComp = visit_GeneratorExp = visit_SetComp = _comprehension
-
-    def _distinct(self, items: ast.expr) -> ast.expr:
-        """A set has no order, so any order is a faithful one."""
-        index = self._names.fresh("i")
-        first = build("_0.index(_0[_1]) == _1", items, index)
-        return ast.ListComp(build("_0[_1]", items, index), [clause(index, build("range(len(_0))", items), [first])])
-
-    def visit_Set(self, node: ast.Set) -> ast.expr:
-        if not all(isinstance(item, ast.Constant) for item in node.elts):
-            raise Refusal(node, "vpl has no sets")
-        return ast.List(list({ast.dump(item): item for item in node.elts}.values()), ast.Load())
-
-    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        if getattr(node.value, "id", "") in _MODULES and node.attr in _CONSTANTS:
-            return build(_CONSTANTS[node.attr])
-        return self.generic_visit(node)
-
-    def _table(self, node: ast.expr) -> tuple[ast.expr, ast.expr] | None:
-        """The keys and the values of a dictionary that is written out."""
-        table = self._tables.get(node.id) if isinstance(node, ast.Name) else node
-        if not isinstance(table, ast.Dict) or (isinstance(node, ast.Name) and loads(table)):
-            return None
-        return ast.List([key for key in table.keys if key], ast.Load()), ast.List(table.values, ast.Load())
-
-    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
-        self.generic_visit(node)
-        is_field = isinstance(node.slice, ast.Constant) and isinstance(node.slice.value, str)
-        table = None if is_field else self._table(node.value)
-        return build("_1[_0.index(_2)]", *table, node.slice) if table else node
-
-    def visit_Compare(self, node: ast.Compare) -> ast.AST:
-        self.generic_visit(node)
-        if isinstance(node.ops[-1], ast.In | ast.NotIn) and (table := self._table(node.comparators[-1])):
-            node.comparators[-1] = table[0]
-        for at, (operator, right) in enumerate(zip(node.ops, node.comparators, strict=True)):
-            if isinstance(operator, ast.Is | ast.IsNot) and not is_constant(right, None):
-                node.ops[at] = ast.Eq() if isinstance(operator, ast.Is) else ast.NotEq()
-        return node
-
-    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        self.generic_visit(node)
-        match node:
-            case ast.BinOp(left=ast.Constant(value=str(text)), op=ast.Mod(), right=values):
-                pieces, given = re.split(r"%s", text), values.elts if isinstance(values, ast.Tuple) else [values]
-                if len(pieces) == len(given) + 1 and "%" not in "".join(pieces):
-                    parts = (
-                        part
-                        for piece, value in zip(pieces, given, strict=False)
-                        for part in (ast.Constant(piece), value)
-                    )
-                    return formatted(*parts, pieces[-1])
-            case ast.BinOp(op=ast.BitXor()):
-                return (
-                    build("bool(_0) != bool(_1)", node.left, node.right)
-                    if isinstance(node.left, ast.Compare | ast.Call)
-                    else node
-                )
-        return node
-
-    def visit_keyword(self, node: ast.keyword) -> ast.AST:
-        value, item = node.value, "item"
-        if node.arg == "key" and (isinstance(value, ast.Attribute) or getattr(value, "id", "") in self._helpers):
-            item = self._names.fresh(item)
-            node.value = function(item, ast.Call(value, [name(item)], []))
-        return self.generic_visit(node)
-
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        self.generic_visit(node)
-        match node.func, node.args:
-            case ast.Name(id=helper), given if len(self._helpers.get(helper, ([None] * 99,))[0]) == len(given):
-                parameters, body = self._helpers[helper]
-                return substitute(body, dict(zip(parameters, given, strict=True)))
-            case ast.Name(id="set"), [items]:
-                return self._distinct(items)
-            case ast.Name(id="tuple"), [items]:
-                return build("list(_0)", items)
-            case ast.Name(id="next"), [ast.GeneratorExp() as items, *default]:
-                listed = ast.ListComp(items.elt, items.generators)
-                return build("_0[0] if _0 else _1", listed, *default) if default else build("_0[0]", listed)
-            case ast.Name(id="map" | "filter" as kind), [ast.Lambda(args=ast.arguments(args=[given])) as work, items]:
-                if kind == "map":
-                    return ast.ListComp(work.body, [clause(given.arg, items)])
-                return ast.ListComp(name(given.arg), [clause(given.arg, items, [work.body])])
-            case ast.Name(id="map"), [ast.Name() as work, items]:
-                item = self._names.fresh("item")
-                return ast.ListComp(ast.Call(work, [name(item)], []), [clause(item, items)])
-            case ast.Attribute(value=ast.Name(id=module), attr=short), given if (
-                module in _MODULES and (short, len(given)) in _LIBRARY
-            ):
-                return build(_LIBRARY[short, len(given)], *given)
-            case ast.Attribute(value=ast.Constant(value=str(text)), attr="format"), given:
-                return self._format(text, given, node)
-            case ast.Attribute(value=owner, attr="get" | "keys" | "values" as method), given if table := self._table(
-                owner
-            ):
-                if method != "get":
-                    return table[method == "values"]
-                return build(
-                    "_1[_0.index(_2)] if _2 in _0 else _3",
-                    *table,
-                    given[0],
-                    given[1] if given[1:] else ast.Constant(None),
-                )
-            case ast.Attribute(value=owner, attr="copy"), []:
-                return build("list(_0)", owner)
-        return node
-
-    def _format(self, text: str, given: list[ast.expr], call: ast.Call) -> ast.expr:
-        values = {str(at): value for at, value in enumerate(given)} | {
-            keyword.arg: keyword.value for keyword in call.keywords
-        }
-        parts: list[ast.expr] = []
-        try:
-            for at, (literal, field, layout, conversion) in enumerate(Formatter().parse(text)):
-                parts.append(ast.Constant(literal))
-                if field is not None:
-                    spec = ast.JoinedStr([ast.Constant(layout)]) if layout else None
-                    parts.append(
-                        ast.FormattedValue(values[field or str(at)], ord(conversion) if conversion else -1, spec)
-                    )
-        except (KeyError, ValueError):
-            raise Refusal(call, "this format does not match its arguments") from None
-        return ast.JoinedStr(parts)
+def _as_value(block: Block, place: ast.stmt) -> ast.expr | None:
+    """What a block of bindings, `if` and `return` gives."""
+    if not block:
+        return ast.Constant(None)
+    first, *rest = block
+    if isinstance(first, ast.Return):
+        return first.value
+    if isinstance(first, ast.If):
+        then, otherwise = (_as_value([*branch, *rest], place) for branch in (first.body, first.orelse))
+        return ast.IfExp(first.test, then, otherwise) if then and otherwise else None
+    later = _as_value(rest, place) if isinstance(first, ast.Assign) else None
+    return substitute(later, {assigned(first) or "": first.value}) if later and isinstance(first, ast.Assign) else None

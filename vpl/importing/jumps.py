@@ -13,8 +13,7 @@ from vpl.importing.trees import (
     conjunction,
     loads,
     name,
-    negated,
-    substitute,
+    negated, reads_first, substitute,
 )
 
 
@@ -51,9 +50,19 @@ def _jumps_last(block: Block, room: int = 8) -> Block:
     return block
 
 
-def without_jumps(loop: ast.For, names: Names) -> Block:
+def _inner_else_first(block: Block, names: Names) -> Block:
+    """A jump in the `else` of an inner loop belongs to the outer one, so that `else` has to be taken apart first."""
+    opened: Block = []
+    for at, one in enumerate(block):
+        if isinstance(one, ast.If):
+            one = ast.If(one.test, _inner_else_first(one.body, names), _inner_else_first(one.orelse, names), lineno=one.lineno)
+        opened += without_jumps(one, names, block[at + 1 :]) if isinstance(one, ast.For) and one.orelse else [one]
+    return opened
+
+
+def without_jumps(loop: ast.For, names: Names, after: Block) -> Block:
     """A loop that does nothing until it breaks is a loop over the first item that meets the conditions."""
-    body = _jumps_last(loop.body)
+    body = _jumps_last(_inner_else_first(loop.body, names))
     if not _has(body, ast.Break):
         return [ast.For(loop.target, loop.iter, body, [], lineno=loop.lineno), *loop.orelse]
     assert isinstance(loop.target, ast.Name)
@@ -64,6 +73,10 @@ def without_jumps(loop: ast.For, names: Names) -> Block:
         if isinstance(node, ast.stmt) and (target := assigned(node))
     }
     test, rest = _breaking(body, {}, changed, loop)
+    # With no break, these would be left as the last turn had them.
+    for one in (loop.target.id, *filter(None, map(assigned, body[:-1]))):
+        if reads_first([*loop.orelse, *after], one):
+            raise Refusal(loop, f"`{one}` is used after this loop, which may or may not have been broken off")
     hits = names.fresh("hits")
     matching = ast.ListComp(name(loop.target.id), [clause(loop.target.id, loop.iter, [test])])
     first = ast.For(loop.target, build("_0[:1]", hits), rest, [], lineno=loop.lineno)

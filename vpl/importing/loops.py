@@ -25,7 +25,6 @@ from vpl.importing.trees import (
     substitute,
 )
 
-_MOST_NODES = 5000
 _ORDERS: dict[type, tuple[str, bool]] = {
     ast.Lt: ("min", True),
     ast.LtE: ("min", False),
@@ -79,7 +78,7 @@ class Loops:
         for at, one in enumerate(body):
             rest = [*body[at + 1 :], *after]
             if isinstance(one, ast.For) and not getattr(one, "is_plain", False):
-                plain = without_jumps(one, self._names)
+                plain = without_jumps(one, self._names, rest)
                 for part in plain:
                     part.is_plain = isinstance(part, ast.For) and part.target is one.target  # type: ignore[attr-defined]
                 lowered += self.block(plain, rest, known)
@@ -148,8 +147,6 @@ class Loops:
         for at, one in enumerate(block):
             if isinstance(one, ast.Assign) and (target := assigned(one)):
                 value = substitute(one.value, local)
-                if sum(1 for _ in ast.walk(value)) > _MOST_NODES:
-                    raise Refusal(one, "this loop is too long to be written as one expression")
                 updates += [_Update(target, value, clauses)] if target in kept else []
                 local |= {} if target in carried else {target: value}
             elif isinstance(one, ast.If):
@@ -172,7 +169,7 @@ class Loops:
         carried: set[str],
         updates: list[_Update],
     ) -> None:
-        parts = without_jumps(loop, self._names)
+        parts = without_jumps(loop, self._names, after)
         for at, part in enumerate(parts):
             if not (isinstance(part, ast.For) and part.target is loop.target):
                 self._collect([part], local, clauses, kept, carried, updates)
@@ -194,6 +191,8 @@ class Loops:
                     [one for one in closed if not isinstance(one, ast.For)], local, clauses, kept, carried, updates
                 )
             else:
+                if any(part.target.id in loads(one) | {ast.unparse(getattr(one, "target", one))} for one in (*local.values(), *clauses)):
+                    raise Refusal(part, f"`{part.target.id}` names two things here", "rename one of them")
                 inner = {one: value for one, value in local.items() if one != part.target.id}
                 self._collect(
                     part.body,
@@ -210,6 +209,8 @@ class Loops:
             for one in updates
             if any(not loads(test).isdisjoint(carried) for part in one.clauses for test in (*part.ifs, part.iter))
         ]
+        if len(contested) == 1 and (gathered := self._gathered_once(contested[0], carried)):
+            return [assign(contested[0].name, gathered, loop), *self._closed([one for one in updates if one not in contested], carried, known, loop)]
         made = self._running_best(contested, carried, known, loop) if contested else []
         for target in dict.fromkeys(one.name for one in updates if one not in contested):
             own = [one for one in updates if one.name == target]
@@ -217,6 +218,19 @@ class Loops:
                 raise Refusal(loop, f"`{target}` is changed in two ways in this loop")
             made.append(assign(target, self._folded(target, own, carried, known, loop), loop))
         return made
+
+    def _gathered_once(self, update: _Update, carried: set[str]) -> ast.expr | None:
+        """The closed form of `if item not in seen: seen.append(item)`."""
+        (kind, term), (*outer, last) = _step(update.name, update.value), update.clauses
+        if kind != "+" or not isinstance(term, ast.List) or len(term.elts) != 1:
+            return None
+        tests = [test for test in last.ifs if not same(test, build("_0 not in _1", term.elts[0], update.name))]
+        values = _listing(term.elts[0], [*outer, ast.comprehension(last.target, last.iter, tests, 0)])
+        if not loads(values).isdisjoint(carried):
+            return None
+        item = self._names.fresh("item")
+        new = ast.ListComp(name(item), [clause(item, trees.distinct(values, self._names), [build("_0 not in _1", item, update.name)])])
+        return build("_0 + _1", update.name, new)
 
     def _folded(self, target: str, updates: list[_Update], carried: set[str], known: Known, loop: ast.For) -> ast.expr:
         start = known.get(target)

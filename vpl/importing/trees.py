@@ -2,12 +2,16 @@
 
 import ast
 import copy
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import TypeVar
 
 Node = TypeVar("Node", bound=ast.AST)
 Block = list[ast.stmt]
+
+MOST_NODES = 5000
 
 
 class Refusal(Exception):
@@ -27,7 +31,7 @@ class _Substitution(ast.NodeTransformer):
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         """Copies only the path to what changes, and leaves alone the names that the node binds for itself."""
-        own = _bound_by(node)
+        own = bound_by(node)
         if own & self._values.keys():
             inner = _Substitution({name: value for name, value in self._values.items() if name not in own})
             changed = inner.generic_visit(node)
@@ -48,7 +52,7 @@ class _Substitution(ast.NodeTransformer):
         return changed
 
 
-def _bound_by(node: ast.AST) -> set[str]:
+def bound_by(node: ast.AST) -> set[str]:
     if isinstance(node, ast.Lambda):
         return {argument.arg for argument in node.args.args}
     if isinstance(node, ast.ListComp | ast.GeneratorExp):
@@ -59,7 +63,14 @@ def _bound_by(node: ast.AST) -> set[str]:
 def substitute(node: Node, values: Mapping[str, ast.expr]) -> Node:
     """A copy with the values in place of the names."""
     result: Node = _Substitution(values).visit(node)
-    return result
+    return bounded(result) if values else result
+
+
+def bounded(node: Node) -> Node:
+    """Writing a value out at each use can double a tree at every step."""
+    if next(islice(ast.walk(node), MOST_NODES, None), None):
+        raise Refusal(node, "this is too long to be written as one expression")
+    return node
 
 
 @lru_cache(maxsize=512)
@@ -112,7 +123,7 @@ def loads(node: ast.AST) -> set[str]:
         for part in ast.iter_child_nodes(node)
         if not (isinstance(node, ast.Call) and part is node.func and isinstance(part, ast.Name))
     ]
-    found = set[str]().union(*map(loads, parts)) - _bound_by(node)
+    found = set[str]().union(*map(loads, parts)) - bound_by(node)
     return found | loads(node.generators[0].iter) if isinstance(node, ast.ListComp | ast.GeneratorExp) else found
 
 
@@ -175,7 +186,11 @@ class Names:
     """Gives names that the program does not use."""
 
     def __init__(self, block: Block) -> None:
-        self._taken = {node.id for statement in block for node in ast.walk(statement) if isinstance(node, ast.Name)}
+        nodes = [node for statement in block for node in ast.walk(statement)]
+        self._taken = {node.id for node in nodes if isinstance(node, ast.Name)}
+        self.stores = Counter(node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+        """How often each name is bound."""
+        self.stores.update(node.name for node in nodes if isinstance(node, ast.FunctionDef))
 
     def fresh(self, wanted: str) -> str:
         found = next(
@@ -183,3 +198,10 @@ class Names:
         )
         self._taken.add(found)
         return found
+
+
+def distinct(items: ast.expr, names: Names) -> ast.expr:
+    """The first of each set of equal items."""
+    index = names.fresh("i")
+    first = build("_0.index(_0[_1]) == _1", items, index)
+    return bounded(ast.ListComp(build("_0[_1]", items, index), [clause(index, build("range(len(_0))", items), [first])]))

@@ -60,14 +60,11 @@ class _Lenient(Statements):
                     return self._edit(written, f"[{', '.join(map(self.text, items))}]")
                 fields = (f'"item{at}": {self.text(item)}' for at, item in enumerate(items))
                 return self._edit(written, f"{{{', '.join(fields)}}}")
-            case s.Index(index=s.Literal(value=int(at)), owner=s.Name() | s.Index() as owner) if isinstance(
-                self._peek(owner), Record
-            ):
-                return self._edit(written.index, f'"item{at}"')
-            case s.Logical(operator="or", operands=(first, other)) if self._peek(first) == STR:
-                return self._edit(
-                    written, f'({self.operand(first)} if {self.operand(first)} != "" else {self.text(other)})'
-                )
+            case s.Index(index=s.Literal(value=int(at))):
+                known = len(self.diagnostics)
+                node = super().infer(written)
+                is_tuple = [found.span for found in self.diagnostics[known:] if found.code == "unknown-field"] == [written.index.span]
+                return self._edit(written.index, f'"item{at}"') if is_tuple else node
             case s.Call(callee=s.Name(text="best"), arguments=(_, s.Name() as texts)) if self._peek(texts) == ListOf(
                 STR
             ):
@@ -78,13 +75,21 @@ class _Lenient(Statements):
                 return self._edit(only, self.text(only)[1:-1])
         return super().infer(written)
 
+    def _logical(self, written: s.Logical) -> core.Node:
+        """As a value, `n or 1` is one of its operands, and not a bool."""
+        edits, known = len(self.edits), len(self.diagnostics)
+        last = self.infer(written.operands[-1])
+        if last.type in (BOOL, types.ERROR) or isinstance(last.type, ListOf):
+            del self.edits[edits:], self.diagnostics[known:]
+            return super()._logical(written)
+        first, *rest = map(self.operand, written.operands)
+        others = f" {written.operator} ".join(rest)
+        then, otherwise = (first, others) if written.operator == "or" else (others, first)
+        return self._edit(written, f"(({then}) if {first} else ({otherwise}))")
+
     def _peek(self, written: s.Expression) -> Type:
-        """The type of a name, or of a chain of indexes on one, found without checking anything twice."""
-        if isinstance(written, s.Name):
-            meaning = self.scope.get(written.text)
-            return meaning.type if isinstance(meaning, core.Node) else types.ERROR
-        owner = self._peek(written.owner) if isinstance(written, s.Index) else None
-        return owner.item if isinstance(owner, ListOf) else types.ERROR
+        meaning = self.scope.get(written.text) if isinstance(written, s.Name) else None
+        return meaning.type if isinstance(meaning, core.Node) else types.ERROR
 
     def _return(self, written: s.Expression) -> core.Node:
         if isinstance(written, s.Conditional) and not _spells_bool(written):

@@ -49,10 +49,8 @@ def formatted(*parts: ast.expr | str) -> ast.expr:
 
 
 class ViperApi(ast.NodeTransformer):
-    """`self_pairs` says that the program may compare a region with itself, which for ViperGPT overlaps it."""
-
-    def __init__(self, picture: str, self_pairs: bool) -> None:
-        self._picture, self._self_pairs = picture, self_pairs
+    def __init__(self, picture: str) -> None:
+        self._picture = picture
 
     def _flip(self, value: ast.expr, place: ast.AST) -> ast.expr:
         if self._picture != "image":
@@ -132,15 +130,16 @@ class ViperApi(ast.NodeTransformer):
                 )
             case "overlaps_with", [ast.expr() as left, ast.expr() as lower, ast.expr() as right, ast.expr() as upper]:
                 edges = [left, self._flip(upper, place), right, self._flip(lower, place)]
+                # Unlike `overlaps`, this holds for a region and itself, as it does in ViperGPT.
                 other = left.value if isinstance(left, ast.Attribute) else left
                 if same(
                     ast.List(edges),
                     ast.List([build(f"_0.{edge}", other) for edge in ("left", "top", "right", "bottom")]),
                 ):
-                    return build("gap(_0, _1) <= 0" if self._self_pairs else "_0.overlaps(_1)", owner, other)
+                    return build("gap(_0, _1) <= 0", owner, other)
                 return build("_0.left <= _3 and _0.right >= _1 and _0.top <= _4 and _0.bottom >= _2", owner, *edges)
             case "overlaps_with", [ast.expr() as other, None, None, None]:
-                return build("gap(_0, _1) <= 0" if self._self_pairs else "_0.overlaps(_1)", owner, other)
+                return build("gap(_0, _1) <= 0", owner, other)
         return None
 
     def _function(self, place: ast.Call, short: str, given: list[ast.expr | None]) -> ast.expr | None:

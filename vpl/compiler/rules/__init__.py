@@ -52,7 +52,10 @@ def warnings(program: Program, question: str = "") -> list[Diagnostic]:
     }
 
     def is_silenced(warning: Diagnostic) -> bool:
-        lines = range(source.position(warning.span.start)[0], source.position(warning.span.end)[0] + 1)
+        # A statement counts as one line, however it is wrapped.
+        around = [one.span for one in view.statements if one.span.start <= warning.span.start < one.span.end]
+        span = (around or [warning.span])[-1]
+        lines = range(source.position(span.start)[0], source.position(span.end)[0] + 1)
         codes = (silenced[line] for line in lines if line in silenced)
         return any(listed is None or warning.code in re.split(r"[\s,]+", listed) for listed in codes)
 

@@ -40,8 +40,11 @@ def _claims(view: View) -> Iterator[tuple[core.Apply, str, core.Node, core.Node]
     """Each place where the program says that one thing stands in a relation to another."""
     relations = specs.words().relations
     negated = {unwrapped(node.arguments[0]) for node in view.calls("not")}
-    for call in view.applied:
-        if (name := call.operation.removeprefix("Region.")) in relations and call not in negated:
+    for choice in (node for node in view.nodes if isinstance(node, core.Choice)):
+        denials = (test for test, value in choice.arms if getattr(value, "value", True) in (False, "no"))
+        negated |= set(map(unwrapped, denials))
+    for call in (call for call in view.applied if call not in negated):
+        if (name := call.operation.removeprefix("Region.")) in relations:
             yield call, name, call.arguments[0], call.arguments[1]
         elif call.operation in FINDERS:
             for name, other in zip(call.keywords[::-1], call.arguments[::-1], strict=False):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from vpl.compiler.rules.view import Finding, View, applied, text_of
 from vpl.diagnostics import Edit
+from vpl.expectation import expect
 
 CODE = "text-as-bool"
 BAD = 'return image.ask("Is it raining?") == "yes"'
@@ -22,14 +23,10 @@ def check(view: View) -> Iterator[Finding]:
             fix: tuple[Edit, ...] = ()
             written = view.text(call.span)
             # In a chain of comparisons an operand is bound, and is needed twice.
-            if (
-                call is inner
-                and written.count(".ask(") == 1
-                and re.fullmatch(
-                    r"\S+ ?(==|!=|in|not in) ?\S+", view.text(test.span).replace(view.text(asked.span), "x")
-                )
-            ):
-                is_negated = (word == "no") != (test.operation in ("!=", "not in"))
+            is_plain = re.fullmatch(r"\S+ ?[=!]= ?\S+", view.text(test.span).replace(view.text(asked.span), "x"))
+            is_closed = expect(text_of(call.arguments[1]) or "").kind == "yes or no" and text_of(other) == word
+            if call is inner and written.count(".ask(") == 1 and is_plain and is_closed:
+                is_negated = (word == "no") != (test.operation == "!=")
                 fix = (Edit(test.span, "not " * is_negated + written.replace(".ask(", ".check(")),)
             yield Finding(
                 test.span, f'this compares the words of `ask` with "{word}"', "use `check`, which gives a bool", fix
