@@ -38,15 +38,11 @@ def main(folder):
         hits, rejections = (
             fmean(bool(given) == side for true, given, *_ in counts if bool(true) == side) for side in (True, False)
         )
-        print(
-            f"exists: {(hits + rejections) / 2:.1%} of {len(counts)} ({hits:.1%} there, {rejections:.1%} absent)"
-        )
+        print(f"exists: {(hits + rejections) / 2:.1%} of {len(counts)} ({hits:.1%} there, {rejections:.1%} absent)")
         for least in (1, 2):
             own = [(true, given, run(ASKED, row, f"{name}s")) for true, given, row, name in counts if true >= least]
             exact = [fmean(entry[0] == entry[side] for entry in own) for side in (1, 2)]
-            print(
-                f"count from {least} up: {exact[0]:.1%} exact of {len(own)}; the answerer: {exact[1]:.1%}"
-            )
+            print(f"count from {least} up: {exact[0]:.1%} exact of {len(own)}; the answerer: {exact[1]:.1%}")
         print("with", session.models.name("locate"))
 
 

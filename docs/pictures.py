@@ -25,14 +25,19 @@ SHEETS = {
     "tripod": [('return image.tag(image.the("tripod"))', "photographer")],
     "nearer": [('return image.tag([image.the("person"), image.the("flag")])', "astronaut")],
     "young": [(example("young").replace("return", "young =") + 'return image.tag(image.the("cat"), young)', "cat")],
-    "edits": [*((example(name), "astronaut") for name in ("hide_faces", "emoji", "portrait")), (example("color_pop"), "coffee")],
+    "edits": [
+        *((example(name), "astronaut") for name in ("hide_faces", "emoji", "portrait")),
+        (example("color_pop"), "coffee"),
+    ],
     "tag": [(example("tag"), "coffee")],
 }
 
 
 def sheets(session, folder):
     for name, parts in SHEETS.items():
-        made = [session.run_one(vpl.compile(text), f"examples/photos/{photo}.jpg").answer.pixels for text, photo in parts]
+        made = [
+            session.run_one(vpl.compile(text), f"examples/photos/{photo}.jpg").answer.pixels for text, photo in parts
+        ]
         made = [one.resize((one.width * HEIGHT // one.height, HEIGHT), Image.Resampling.LANCZOS) for one in made]
         sheet = Image.new("RGB", (sum(one.width + 4 for one in made) - 4, HEIGHT), "white")
         for at, one in enumerate(made):
@@ -49,7 +54,9 @@ def screenshot(session, folder):
     report.add(session.run_one(program, "examples/photos/coffee.jpg"))
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         Path(scratch, "r.html").write_text(report.html(), encoding="utf-8")
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), chromium_sandbox=os.geteuid() != 0)
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), chromium_sandbox=os.geteuid() != 0
+        )
         page = browser.new_page(viewport={"width": 1200, "height": 300})
         page.goto(Path(scratch, "r.html").as_uri())
         page.screenshot(path=folder / "report.jpg", full_page=True, quality=85)

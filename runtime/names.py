@@ -7,7 +7,7 @@ from functools import lru_cache
 from vpl import specs
 from vpl.runtime.values import Failure
 from vpl.specs import Role
-from vpl.words import is_adjective, singular, spellings, split
+from vpl.words import content, is_adjective, singular, spellings, split
 
 MAX_NAME_CHARACTERS = 200
 _JOINERS = ("and", "or", ",", "&", "+", "/")
@@ -85,12 +85,29 @@ def _starts_description(words: list[str], index: int, nouns: dict[str, Meaning])
     if word in names.prepositions or (word in names.extremes and words[index + 1] == "of"):
         return True
     is_verb = word.endswith(("ing", "ed")) and len(word) > 5 and not is_adjective(before)
-    return is_verb and before not in names.extremes and not _known(words[index : index + 2], nouns)
+    return (
+        is_verb
+        and before not in names.extremes
+        and before not in names.not_names
+        and not _known(words[index : index + 2], nouns)
+    )
 
 
 def _is_second_half(word: str) -> bool:
     """As "haired" is of "curly-haired"."""
     return is_adjective(word) and word not in specs.names().adjectives
+
+
+def _is_plain(words: list[str], nouns: dict[str, Meaning]) -> bool:
+    """Whether the words are a noun phrase by themselves."""
+    is_plural = singular(words[-1]) != words[-1]
+    return (
+        is_plural
+        or is_adjective(words[0])
+        or not all(content(words)[1:])
+        or words[0] in ("there", "the")
+        or _known(words, nouns) is not None
+    )
 
 
 def _phrase(name: str, words: list[str], nouns: dict[str, Meaning]) -> Meaning:
@@ -99,6 +116,9 @@ def _phrase(name: str, words: list[str], nouns: dict[str, Meaning]) -> Meaning:
     while words[1:] and not _known(words, nouns):
         word = words[0]
         if f"{word} {singular(words[1])}" in names.compounds:
+            break
+        # In "first aid kit" and "no parking sign", such a word is part of the noun.
+        if word in names.not_names and words[2:] and not _is_plain(words[1:], nouns):
             break
         if word in names.not_names or word.isdigit():
             hint = "name the object alone, and count, sort or negate in the program"

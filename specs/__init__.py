@@ -83,6 +83,7 @@ class Names(Spec, frozen=True):
     everything: list[str]
     compounds: frozenset[str]
     nouns_in_ing: frozenset[str]
+    not_objects: frozenset[str]
     also_nouns: frozenset[str]
     articles: frozenset[str]
     adjectives: frozenset[str]
@@ -108,7 +109,9 @@ class Words(Spec, frozen=True, dict=True):
     numbers: list[str]
     relations: dict[str, Relation]
     editing: frozenset[str]
+    maybe_editing: frozenset[str]
     locating: frozenset[str]
+    commands: frozenset[str]
     telling: dict[str, list[str]]
 
     @cached_property

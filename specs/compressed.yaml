@@ -1,6 +1,6 @@
 # Written by `vpl compress`.
 format: 1
-specs: 6280289fd710
+specs: 296f2634cffb
 llm: ''
 definitions:
   Region.find: every object of that name
@@ -356,6 +356,7 @@ types:
     operations:
     - Region.find
     - Region.the
+    - best
     - Region.segment
     - Image.blur
     - Image.blur_background
@@ -377,14 +378,14 @@ types:
       program: return image.cover(image.find("banner"), fill="red")
     - question: Blur everything except the goose.
       program: return image.blur_background(image.the("goose"))
+    - question: Blur the background.
+      program: return image.blur_background(best(image.find("object"), "the main subject"))
+    - question: Blur everything except the swans.
+      program: return image.blur_background(image.find("swan"))
     - question: Pixelate the license plates.
       program: return image.blur(image.find("license plate"))
     - question: Make everything but the canoe black and white.
       program: return image.color_pop(image.the("canoe"))
-    - question: Anonymize this photo.
-      program: return image.blur(image.find("face"))
-    - question: Create a color pop of the tractor.
-      program: return image.color_pop(image.the("tractor"))
   tagging:
     operations:
     - Region.find
@@ -404,6 +405,8 @@ types:
       program: return image.tag(image.the("largest pumpkin"), labels="winner")
     - question: Tag each dog with its breed.
       program: return image.tag(image.find("dog"), labels=[r.choose(know_list("breeds of dog")) for r in image.find("dog")])
+    - question: Draw boxes around the drums.
+      program: return image.tag(image.find("drum"))
     - question: Annotate every object.
       program: return image.tag(image.find("object"))
     - question: Outline the boats.

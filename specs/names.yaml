@@ -42,7 +42,7 @@ synonyms:
   microwave: [microwave oven]
   oven: [stove, cooker]
   refrigerator: [fridge]
-  teddy bear: [teddy]
+  teddy bear: [teddy, stuffed animal, stuffed toy, plush toy]
   hair drier: [hair dryer, hairdryer]
 
 # Words that cover several labels.
@@ -74,13 +74,13 @@ kinds:
 
 # Plurals that dropping -s, -es or -ies does not undo.
 plurals:
-  {people: person, men: man, women: woman, gentlemen: gentleman, children: child, mice: mouse, knives: knife,
+  {people: person, men: man, women: woman, gentlemen: gentleman, calories: calorie, children: child, mice: mouse, knives: knife,
    leaves: leaf, shelves: shelf, bookshelves: bookshelf, loaves: loaf, wolves: wolf, calves: calf, scarves: scarf,
    feet: foot, teeth: tooth, geese: goose, cacti: cactus, buses: bus, tomatoes: tomato, potatoes: potato,
    mangoes: mango, cookies: cookie, brownies: brownie, hoodies: hoodie, smoothies: smoothie, pies: pie, ties: tie,
    policemen: policeman, firemen: fireman, snowmen: snowman, lenses: lens}
 always_plural:
-  [glasses, sunglasses, eyeglasses, goggles, pants, trousers, jeans, shorts, pajamas, clothes, headphones, binoculars,
+  [species, glasses, sunglasses, eyeglasses, goggles, pants, trousers, jeans, shorts, pajamas, clothes, headphones, binoculars,
    stairs, fries, pliers, tongs, lens, canvas, christmas]
 
 # Names of which one word alone would be taken for grammar, or for an adjective.
@@ -92,6 +92,11 @@ nouns_in_ing:
   [building, ceiling, painting, clothing, railing, awning, icing, frosting, topping, dressing, pudding, stocking,
    earring, thing, string, swing, spring, something, anything, nothing, everything, morning, evening, wedding, bedding,
    duckling, dumpling, drawing, curling]
+# Nouns that questions use of a picture, but that name nothing with a box.
+not_objects:
+  [color, colour, number, name, kind, type, breed, species, brand, model, make, size, shape, age, time, date, year, mood,
+   price, cost, dollar, calorie, word, language, text, title, subject, topic, meaning, purpose, problem, occasion, weather,
+   season, temperature, speed, distance, area, height, width, weight, total, dozen, background, foreground, difference]
 also_nouns: [orange, light, stone, brick, adult, pet, male, female, cream, square]
 
 articles: [a, an, the, any, some, all, every, each, both, this, that, these, those, my, your, his, her, its, our, their]

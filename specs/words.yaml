@@ -34,10 +34,14 @@ relations:
   near: {words: [near, nearby, beside, next, close, adjacent, alongside, by, far, away]}
   overlaps: {words: [overlap, overlaps, overlapping, touch, touches, touching]}
 
-# A request that starts with one of these wants an edited picture, or a place in the picture.
+# A request that starts with one of these wants an edited picture; may want one; wants a place in the picture; or is
+# an order of some other kind, and no description of a thing.
 editing: [blur, pixelate, hide, cover, mask, censor, redact, anonymize, anonymise, obscure, replace, swap, paint,
-  recolor, desaturate, tag, label, annotate, mark, outline, draw, highlight, put, turn, keep, make, create, black]
-locating: [find, locate, point, show, select, pick, identify, spot, detect, box]
+  recolor, desaturate, tag, label, annotate, mark, outline, highlight]
+maybe_editing: [draw, put, turn, keep, make, create, black]
+locating: [find, locate, point, show, select, pick, spot, detect, box]
+commands: [tell, say, check, identify, guess, estimate, sort, rank, order, compare, return, give, add, write, summarize,
+  summarise, classify, measure, calculate, compute, extract, get, rate]
 
 # Content words that tell what type a question is of, under the word that stands for them all.
 telling:

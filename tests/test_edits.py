@@ -113,6 +113,12 @@ def test_an_input_is_never_replaced(cli, album, output):
     assert "never replaces" in err
 
 
+def test_an_original_in_the_output_folder_is_an_input_too(cli, album):
+    Image.new("RGB", (9, 9)).save("in/sub/a.jpg")
+    assert "never replaces" in cli("run", "p.vpl", "in", "-o", "in/sub", "--overwrite")[2]
+    assert Image.open("in/sub/a.jpg").size == (9, 9)
+
+
 def test_the_output_must_suit_the_pictures(cli, album):
     assert "name a folder" in cli("run", "p.vpl", "in", "-o", "one.png")[2]
     assert "picture file or a folder" in cli("run", "p.vpl", "in", "-o", "rows.csv")[2]

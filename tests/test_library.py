@@ -65,6 +65,15 @@ def test_holes_are_filled(known, question, program):
         (EXISTS, "Is there a goat or a cow?"),
         (EXISTS, "Is there a goat outdoors?"),
         (EACH, "How many goats wear collars?"),
+        (EXISTS, "Is there a goat \u2260?"),
+        (EXISTS, "Is there a background?"),
+        (LOOKS, "Are the goats white?"),
+        (("Is the pear ripe?", 'return image.the("pear").looks("yellow")'), "Is the plum ripe?"),
+        (
+            ("Are 2 cars far left?", 'return len([c for c in image.find("car") if c.x < image.x / 2]) > 1'),
+            "Are 5 cars far left?",
+        ),
+        (('Does the sign say "Go"?', 'return "Go" in image.the("sign").read()'), 'Does the sign say "GO"?'),
         (SIZE, "How old is the goat?"),
     ],
 )

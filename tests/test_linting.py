@@ -49,7 +49,10 @@ def test_each_rule_flags_its_bad_example_and_not_its_good_one(rule):
         ('return image.check("Is there a cat or a dog?")', []),
         ('cat = image.the("cat")\ncolor = cat.ask("Color?")\nreturn image.width', ["unused-result"]),
         ('c = image.find("car")\nreturn [c[i].x for i in range(len(c))]', []),
-        ('c = image.find("car")\nr = [x for x in c if x.looks("red")]\nreturn r[0] if c else image', ["unguarded-pick"]),
+        (
+            'c = image.find("car")\nr = [x for x in c if x.looks("red")]\nreturn r[0] if c else image',
+            ["unguarded-pick"],
+        ),
         ('return (\n    image.find("dog")[0]\n)  # vpl: ignore', []),
         ("return image.width\nreturn image.height", ["unreachable"]),
         ("param n = 2\nif n > 1:\n    return image.width\nreturn 0", []),

@@ -63,6 +63,18 @@ def test_a_confirmed_absence_gets_no_invented_answer(reply):
     assert len(draft.replies) == 1 + ("nonsense" in reply)
 
 
+@pytest.mark.parametrize(
+    ("question", "reply"),
+    [
+        ("What color is my dog?", "return image.ask(question)"),
+        ("What color is the third car?", 'return image.find("car")[2].ask("Color?")'),
+    ],
+)
+def test_nor_does_an_absence_that_is_put_in_other_words(question, reply):
+    scene = Scene(says=lambda _, asked: "no" if "dog" in asked and asked.startswith("is there") else "yes")
+    assert ask(question, reply, reply, scene=scene)[1][0].status == "not_found"
+
+
 def test_an_unconfirmed_absence_goes_to_the_answerer_and_says_so():
     scene, reply = (
         Scene(says=lambda _, question: "yes" if question.startswith("is there") else "brown"),

@@ -22,7 +22,7 @@ def test_a_settings_file_names_models_from_its_own_folder_and_flags_win(cli):
     out = cli("explain", "p.vpl", "--settings", "conf/vpl.yaml", "--model", "answer=someone/blip")[1]
     assert f"detect  {Path('conf/birds').resolve()}\n  locate  google/owlv2-large" in out
     assert "answer  someone/blip" in out
-    assert cli("models", "--names", "--settings", "conf/vpl.yaml")[1] == "blue tit\nwren\n"
+    assert cli("models", "--names", "--settings", "conf/vpl.yaml")[1] == "blue tit\nobject\nthing\nwren\n"
     assert vpl.Settings.load("conf/vpl.yaml").lineup()["detect"].threshold == 0.4
 
 

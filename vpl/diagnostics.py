@@ -120,6 +120,10 @@ def respelling(span: Span, name: str, names: Iterable[str], other_names: Mapping
     from difflib import get_close_matches
 
     # "weight" is no slip for "height", nor "not_overlaps" for "overlaps".
-    alike = [known for known in names if known[:1] == name[:1] and abs(len(known) - len(name)) <= 1 and not hasattr(str, name)]
+    alike = [
+        known
+        for known in names
+        if known[:1] == name[:1] and abs(len(known) - len(name)) <= 1 and not hasattr(str, name)
+    ]
     meant = [other_names[name]] if name in other_names else get_close_matches(name[:60], alike, n=2, cutoff=0.8)
     return (Edit(span, meant[0]),) if len(meant) == 1 and span.end - span.start == len(name) else ()

@@ -1,8 +1,10 @@
 """Saves the edited pictures in answers, and never over a picture that was read."""
 
+import json
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +13,13 @@ from PIL import Image
 from vpl import types
 from vpl.compiler.core import Program
 from vpl.errors import SetupError
+from vpl.folders import read_text
 from vpl.output import require_writable
 from vpl.runtime.pictures import SUFFIXES
 from vpl.runtime.runner import Result
 from vpl.runtime.values import Edited
 
+_LEDGER = ".vpl-edits"
 _WRITTEN = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".avif")
 
 
@@ -29,6 +33,14 @@ def edited_pictures(answer: Any) -> Iterator[Edited]:
     elif isinstance(answer, list | dict):
         for item in answer.values() if isinstance(answer, dict) else answer:
             yield from edited_pictures(item)
+
+
+def saved_earlier(folder: Path) -> set[Path]:
+    """The pictures that vpl itself has put in a folder."""
+    lines = read_text(folder / _LEDGER).split("\n")[:-1] if (folder / _LEDGER).is_file() else []
+    with suppress(ValueError, TypeError):
+        return {(folder / json.loads(line)).resolve() for line in lines}
+    return set()
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
@@ -69,7 +81,13 @@ class PictureFiles:
             self._require_free(target)
             if not (self._resume and target.exists()):
                 save_picture(edited.pixels, target)
+                self._note(target)
             edited.file = str(target)
+
+    def _note(self, target: Path) -> None:
+        if not self._is_file:
+            with (self._output / _LEDGER).open("a", encoding="utf-8") as ledger:
+                ledger.write(json.dumps(target.relative_to(self._output).as_posix()) + "\n")
 
     def _place(self, source: Path, number: int) -> Path:
         if self._is_file:

@@ -32,7 +32,9 @@ def change(chosen: Mapping[str, int]) -> None:
         if name not in DEFAULTS:
             raise SetupError(f"there is no limit {name!r}: use one of {', '.join(DEFAULTS)}")
         if not 0 < value <= _CEILINGS.get(name, value):
-            raise SetupError(f"the limit {name} must be from 1 {f'to {_CEILINGS[name]:,}' if name in _CEILINGS else 'up'}")
+            raise SetupError(
+                f"the limit {name} must be from 1 {f'to {_CEILINGS[name]:,}' if name in _CEILINGS else 'up'}"
+            )
     globals().update({name.upper(): value for name, value in chosen.items()})
     if chosen.keys() & {"expression_depth", "block_depth"}:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), 500 + _FRAMES_A_LEVEL * (EXPRESSION_DEPTH + BLOCK_DEPTH)))

@@ -32,7 +32,7 @@ class Settings(specs.Spec, frozen=True, kw_only=True):
     def load(cls, path: str | os.PathLike[str] | None = None) -> "Settings":
         """The named file, or else `VPL_SETTINGS`, or else the user's own if there is one."""
         named = path or os.environ.get("VPL_SETTINGS")
-        file = Path(named).expanduser() if named else config_folder() / "settings.yaml"
+        file = _expanded(named) if named else config_folder() / "settings.yaml"
         if not named and not file.exists():
             return cls()
         return (specs.load(file, Settings | None) or cls()).seen_from(file.parent)  # type: ignore[arg-type]
@@ -41,7 +41,7 @@ class Settings(specs.Spec, frozen=True, kw_only=True):
         """With its relative paths starting in that folder."""
 
         def place(path: str) -> str:
-            return str((folder / Path(path).expanduser()).resolve())
+            return str((folder / _expanded(path)).resolve())
 
         def anchor(choice: Choice) -> Choice:
             name = choice if isinstance(choice, str) else choice.get("name")
@@ -62,7 +62,8 @@ class Settings(specs.Spec, frozen=True, kw_only=True):
             preset=other.preset or self.preset,
             models=models,
             operations=operations,
-            types=self.types + other.types, limits=self.limits | other.limits,
+            types=self.types + other.types,
+            limits=self.limits | other.limits,
         )
 
     def apply(self) -> None:
@@ -108,7 +109,7 @@ def choose_model(usual: Model, choice: Choice) -> Model:
     fields = structs.asdict(usual)
     if name != usual.name:
         fields |= {"revision": "main", "licence": "", "megabytes": 0, "labels": [], "fallback": None}
-        if (folder := Path(name).expanduser()).is_dir():
+        if (folder := _expanded(name)).is_dir():
             # Its files stand in for a revision, so that retrained weights are exported anew.
             files = [(file.name, file.stat().st_mtime_ns) for file in sorted(folder.iterdir()) if file.is_file()]
             name, fields["revision"] = str(folder.resolve()), repr(files)
@@ -118,3 +119,8 @@ def choose_model(usual: Model, choice: Choice) -> Model:
         return msgspec.convert(msgspec.to_builtins(fields | dict(changes) | {"name": name}), Model)
     except msgspec.ValidationError as error:
         raise SetupError(f"the settings of the model {name} are not valid: {error}") from error
+
+
+def _expanded(path: str | os.PathLike[str]) -> Path:
+    """Unlike `Path.expanduser`, this leaves an unknown user's `~name` as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111

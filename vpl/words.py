@@ -17,11 +17,11 @@ _CONTRACTIONS = {
 
 
 def split(text: str) -> list[str]:
-    """The words in lower case, with contractions spelled out, and the marks that join words."""
+    """The words in lower case, with contractions spelled out, commas, and symbols."""
     text = text.lower().replace("\u2019", "'")
     for contraction, spelled in _CONTRACTIONS.items():
         text = re.sub(contraction, spelled, text)
-    return re.findall(r"\d+\.\d+|[^\W_]+(?:'s\b)?|[,&+/<>=%]|-(?=\d)", text)
+    return re.findall(r"\d+\.\d+|[^\W_]+(?:'s\b)?|!=|-(?=\d)|[^\w\s.?!;:'\"()\u201c\u201d\u2018_-]", text)
 
 
 def singular(word: str) -> str:
@@ -119,3 +119,13 @@ def _continues(noun: str, following: str) -> bool:
 
 def relations_named(words: list[str]) -> set[str]:
     return {name for name, relation in specs.words().relations.items() if not relation.words.isdisjoint(words)}
+
+
+def quotations(text: str) -> list[str]:
+    """What stands in quotes, in which case and punctuation matter."""
+    return re.findall(r"[\"\u201c][^\"\u201d]*[\"\u201d]|(?<!\w)'[^']+'(?!\w)", text)
+
+
+def identity(text: str) -> str:
+    """The same for two wordings only if they say the same."""
+    return " ".join([*split(text), *quotations(text)]) or text

@@ -130,7 +130,13 @@ def _settings(options: argparse.Namespace) -> "Settings":
     if not all("=" in choice for choice in options.model):
         raise SetupError("--model needs ROLE=NAME, as in detect=facebook/detr-resnet-101")
     models: Any = dict(choice.split("=", 1) for choice in options.model)
-    flags = Settings(preset=options.preset or "", models=models, operations=options.operations, types=options.types, limits=dict(options.limits))
+    flags = Settings(
+        preset=options.preset or "",
+        models=models,
+        operations=options.operations,
+        types=options.types,
+        limits=dict(options.limits),
+    )
     settings = Settings.load(options.settings).overlaid(flags.seen_from(Path.cwd()))
     settings.apply()
     return settings

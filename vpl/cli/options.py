@@ -39,7 +39,9 @@ def add_settings(parser: ArgumentParser) -> None:
     group.add_argument("--model", action="append", default=[], metavar="ROLE=NAME", help="a hub name or a folder")
     group.add_argument("--operations", action="append", default=[], metavar="FILE.yaml", help="add your own operations")
     group.add_argument("--types", action="append", default=[], metavar="FILE.yaml", help="add your own question types")
-    group.add_argument("--raise", dest="limits", type=_limit, action="append", default=[], metavar="LIMIT=N", help="change a limit")
+    group.add_argument(
+        "--raise", dest="limits", type=_limit, action="append", default=[], metavar="LIMIT=N", help="change a limit"
+    )
 
 
 def add_existing(parser: ArgumentParser) -> None:

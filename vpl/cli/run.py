@@ -11,6 +11,7 @@ from vpl.cli.sessions import open_session
 from vpl.compiler.api import load
 from vpl.compiler.core import Program
 from vpl.compiler.params import parse_settings
+from vpl.edits import saved_earlier
 from vpl.errors import SetupError
 from vpl.folders import find_files, read_text, write_text
 from vpl.generate.draft import Draft
@@ -65,9 +66,9 @@ def _prepare(options: Namespace) -> list[Path]:
         RowFile(options.output, resume=options.resume, overwrite=options.overwrite)
     elif options.output and options.output.is_dir():
         # What an earlier run saved under an input folder is not to be edited again.
-        saved = options.output.resolve()
-        if not any(Path(given).resolve().is_relative_to(saved) for given in options.pictures):
-            pictures = [path for path in pictures if not path.resolve().is_relative_to(saved)]
+        saved = saved_earlier(options.output)
+        if not any(Path(given).resolve().is_relative_to(options.output.resolve()) for given in options.pictures):
+            pictures = [path for path in pictures if path.resolve() not in saved]
     for flag, path, suffixes in (("--save", options.save, (".vpl",)), ("--report", options.report, (".html", ".htm"))):
         if path:
             if path.suffix.lower() not in suffixes:

@@ -116,7 +116,12 @@ def _no_such_member(context: "Expressions", written: s.Attribute, owner: core.No
         # A test may have been meant for any or all of them.
         is_test = signatures(members("Region")[other_names("Region").get(name, name)])[0].result == types.BOOL
         context.mismatch(
-            owner, written.owner.span, f"`{name}` needs one Region", REGION, fix=() if is_test else renaming(written.owner, "find", "the"))
+            owner,
+            written.owner.span,
+            f"`{name}` needs one Region",
+            REGION,
+            fix=() if is_test else renaming(written.owner, "find", "the"),
+        )
     else:
         names, others = members(owner_name(kind)), other_names(owner_name(kind))
         hint = did_you_mean(name, names, others) or (

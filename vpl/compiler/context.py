@@ -72,7 +72,9 @@ class Context:
         if types.depth(node.type) <= limits.TYPE_DEPTH and len(types.leaves(node.type)) <= limits.TYPE_FIELDS:
             return node
         is_deep = types.depth(node.type) > limits.TYPE_DEPTH
-        message = f"this value is {limits.past('type_depth', 'levels') if is_deep else limits.past('type_fields', 'fields')}"
+        message = (
+            f"this value is {limits.past('type_depth', 'levels') if is_deep else limits.past('type_fields', 'fields')}"
+        )
         return self.fail("limit", node.span, message, "use a flatter value")
 
     @contextmanager

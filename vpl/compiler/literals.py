@@ -35,9 +35,7 @@ def number(text: str, span: Span) -> syntax.Literal:
         ) from None
     if value >= 1 << limits.INTEGER_BITS or math.isinf(value):
         raise Malformed(
-            Diagnostic(
-                "limit", span, f"this number is {limits.past('integer_bits', 'bits')}", "use a smaller one"
-            )
+            Diagnostic("limit", span, f"this number is {limits.past('integer_bits', 'bits')}", "use a smaller one")
         )
     return syntax.Literal(span, value)
 

@@ -11,6 +11,7 @@ import msgspec
 
 from vpl.errors import SetupError
 from vpl.folders import read_text
+from vpl.generate.question import Question
 from vpl.tables import json_lines
 
 
@@ -54,10 +55,17 @@ def load_cases(path: Path, images: Path | None = None) -> list[Case]:
             cases = list(_gqa(whole, images or path.parent / "images"))
         else:
             cases = list(_lines(text, path, images))
-    except (KeyError, TypeError) as error:
+    except (KeyError, TypeError, AttributeError) as error:
         raise SetupError(f"{path} has a question without the field {error}, so it cannot be scored") from error
     if not cases:
         raise SetupError(f"{path} has no questions")
+    for case in cases:
+        try:
+            if not all(isinstance(text, str) for text in (case.task.question, *case.answers)):
+                raise SetupError("its question and answers must be texts")
+            Question.asked(case.task.question)
+        except SetupError as error:
+            raise SetupError(f"{path}, id {case.id!r}: {error}") from error
     if (repeated := Counter(case.id for case in cases).most_common(1)[0])[1] > 1:
         raise SetupError(f"{path} has the id {repeated[0]!r} more than once")
     return cases
@@ -82,7 +90,7 @@ def _lines(text: str, path: Path, images: Path | None) -> Iterator[Case]:
 def _gqa(questions: dict[str, Any], images: Path) -> Iterator[Case]:
     for key, row in questions.items():
         task = Task(row["question"], (images / f"{row['imageId']}.jpg",))
-        yield Case(key, task, (row["answer"],), type=row.get("types", {}).get("semantic"))
+        yield Case(key, task, (row["answer"],), type=(row.get("types") or {}).get("semantic"))
 
 
 def _vqa(whole: dict[str, Any], path: Path, images: Path | None) -> Iterator[Case]:

@@ -36,6 +36,7 @@ _JOINERS = {
     "and": ("and", "but", "both", "yet", "while", "without", "nor", "with", "plus", "though", "although", ","),
     "or": ("or", "either"),
 }
+_QUERY = r'/"(Wh|How|Is|Are|Was|Do|Can|Has)[^"?\\{}\x00-\x1f\x7f]{4,100}\?"/'
 _TEXT = r'/"[^"\\{}\x00-\x1f\x7f]{1,100}"/'
 
 
@@ -75,8 +76,14 @@ def _nouns(question: Question) -> list[str]:
             is_noun and (is_head or is_loose) and not words.is_participle(phrase.split()[0])
         ) or phrase in words.nouns_on_record():
             nouns.append(phrase)
-    implied = ["person", *(["face", "object"] if question.expected.kind in ("picture", "region") else [])]
-    return [*nouns, *implied]
+    nouns = [noun for noun in nouns if words.singular(noun.split()[-1]) not in names.not_objects]
+    if question.expected.kind in ("picture", "region"):
+        return [*nouns, "person", "face", "object"]
+    return (
+        [*nouns, "person"]
+        if not nouns or not {"he", "she", "who", "anyone", "anybody", "someone"}.isdisjoint(said)
+        else nouns
+    )
 
 
 def _subjects(question: Question) -> list[str]:
@@ -112,7 +119,11 @@ def _names(question: Question) -> list[str]:
         for noun in nouns
         if not words.is_participle(word) or f"{word} {noun}" in " ".join(said)
     ]
-    return [*nouns, *described]
+    # In "Is there a kite that is red?", a search for any kite would answer another question.
+    is_needed = (
+        "there" in said and any(word in later for word in qualifiers) and not words.relations_named(said) - {"inside"}
+    )
+    return described if is_needed else [*nouns, *described]
 
 
 def _lookups(question: Question) -> Iterator[str]:
@@ -160,6 +171,7 @@ class _Grammar:
             "PHRASE": _either(map(quoted, [*_phrases(question), *expected.options] or ["so"])),
             "NUMBER": _either([*numbers, "0", "1"]),
             "TEXT": _TEXT,
+            "QUERY": _QUERY,
         }
         lines = [f'start: "return " ({" | ".join(self._answers())})']
         lines += [f"{name}: {body}" for name, body in (self._rules | slots).items() if body]
@@ -238,8 +250,11 @@ class _Grammar:
         if depth:
             for name in self._operations:
                 if signatures(name)[0].result == kind:
-                    yield self._call(name, depth - 1, item, False)
-                    if "question" in signatures(name)[0].keywords and "." in name and not self._question.together:
+                    asks = "question" in signatures(name)[0].keywords and "." in name
+                    # Left to word a question of its own where the user's would do, a small model garbles it.
+                    if not asks or item or self._question.together or self._is_extreme or self._question.remarks:
+                        yield self._call(name, depth - 1, item, False)
+                    if asks and not self._question.together:
                         yield self._call(name, depth - 1, False, True)
             yield from self._compounds(kind, depth - 1, item)
 
@@ -251,7 +266,8 @@ class _Grammar:
             yield f"{count} {order} ( NUMBER | {count} )"
             if self._compares:
                 yield f"{measure} {order} ( NUMBER | {measure} )"
-            yield f'{text} (" == " | " != ") {text}'
+            if self._question.together or self._question.remarks:
+                yield f'{text} (" == " | " != ") {text}'
             if "Region.read" in self._operations:
                 yield f'TEXT " in " {self._rule(REGION, depth, item)} ".read().lower()"'
             yield f'("any(" | "all(") {loops and self._test(depth, True)} " for r in " {loops} ")"'
@@ -314,6 +330,8 @@ class _Grammar:
             return [self._rule(STR, depth, item)]
         if operation == "know":
             return list(map(quoted, _lookups(self._question)))
+        if parameter == "question":
+            return ["QUERY"]
         return ['"question"', "TEXT"] if parameter == "description" else ["TEXT"]
 
 

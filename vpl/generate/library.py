@@ -4,10 +4,10 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
-from msgspec import Struct, structs
+from msgspec import Meta, Struct, structs
 
 from vpl import words
 from vpl.errors import SetupError
@@ -29,7 +29,7 @@ _WAIT_SECONDS = 30
 class Entry(Struct, frozen=True, forbid_unknown_fields=True):
     question: str
     program: str
-    together: int = 0
+    together: Annotated[int, Meta(ge=0, lt=1 << 31)] = 0
     type: str = ""
     llm: str = ""
     """The LLM that wrote it, or nothing for a seed."""
@@ -112,7 +112,11 @@ class Library:
             kept = 0
             for entry in entries:
                 rivals = _select(
-                    connection, "WHERE key = ? AND together = ? AND llm = ?", _key(entry), entry.together, entry.llm
+                    connection,
+                    "WHERE key = ? AND together = ? AND llm = ?",
+                    words.identity(entry.question),
+                    entry.together,
+                    entry.llm,
                 )
                 if all(is_better(entry, old) for old in rivals):
                     _put(connection, entry)
@@ -148,17 +152,13 @@ def read_entries(path: Path) -> list[Entry]:
     return entries
 
 
-def _key(entry: Entry) -> str:
-    return " ".join(words.split(entry.question)) or entry.question
-
-
 def _select(connection: sqlite3.Connection, clause: str, *values: object) -> list[Entry]:
     with closing(connection.execute(f"SELECT {_COLUMNS} FROM entries {clause}", values)) as rows:
         return [msgspec.convert(dict(zip(Entry.__struct_fields__, row, strict=True)), Entry) for row in rows]
 
 
 def _put(connection: sqlite3.Connection, entry: Entry) -> None:
-    values = (_key(entry), *structs.astuple(entry)[:-1], None)
+    values = (words.identity(entry.question), *structs.astuple(entry)[:-1], None)
     connection.execute(
         f"INSERT OR REPLACE INTO entries (key, {_COLUMNS}) VALUES ({', '.join('?' * len(values))})", values
     )

@@ -9,7 +9,6 @@ from vpl.errors import SetupError
 from vpl.expectation import Expectation, expect
 
 
-
 @dataclass(frozen=True)
 class Question:
     text: str
@@ -33,6 +32,10 @@ class Question:
         return words.split(self.text)
 
     @cached_property
+    def identity(self) -> str:
+        return words.identity(self.text)
+
+    @cached_property
     def expected(self) -> Expectation:
         expected = expect(self.text, bool(self.together))
         return Expectation("anything", (), expected.options) if self.remarks else expected
@@ -50,7 +53,7 @@ class Question:
                 word = "two"
             elif is_content and words.singular(word) in shown:
                 word = shown[words.singular(word)]
-            elif is_content and (index or word not in specs.words().editing):
+            elif is_content and (index or word not in specs.words().editing | specs.words().maybe_editing):
                 word = "big" if words.is_adjective(word) else "moving" if words.is_participle(word) else "thing"
             if form[-1:] != [word]:
                 form.append(word)

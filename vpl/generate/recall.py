@@ -29,6 +29,10 @@ def body_of(program: str) -> str:
     return "\n".join(lines[next((at for at, line in enumerate(lines) if not line.startswith("#")), 0) :])
 
 
+def is_same(entry: Entry, question: Question) -> bool:
+    return question_of(entry).identity == question.identity
+
+
 def reusable(entries: list[Entry], question: Question) -> Iterator[tuple[Entry, str]]:
     """Programs for the question, the most trusted first. They have yet to be checked."""
     trust = {"corrected": 0, "seed": 1, "learned": 2}
@@ -38,11 +42,13 @@ def reusable(entries: list[Entry], question: Question) -> Iterator[tuple[Entry, 
         if entry.together == question.together and question_of(entry).expected.kind == question.expected.kind
     ]
     alike.sort(key=lambda entry: (trust[entry.origin], entry.doubt, -entry.id))
-    yield from ((entry, body_of(entry.program)) for entry in alike if question_of(entry).words == question.words != [])
+    yield from ((entry, body_of(entry.program)) for entry in alike if is_same(entry, question))
     for entry in alike:
         # A correction may rest on what the user knows of those very objects.
         is_near = entry.origin != "corrected" and abs(len(question_of(entry).words) - len(question.words)) < 8
-        if is_near and (program := fill(shape_of(question_of(entry), body_of(entry.program)), question)):
+        if is_near and (
+            program := fill(shape_of(question_of(entry), body_of(entry.program), entry.origin == "seed"), question)
+        ):
             yield entry, program
 
 

@@ -19,20 +19,32 @@ from vpl.diagnostics import Edit, Span
 from vpl.generate.question import Question
 from vpl.generate.shorthand import abbreviations, quoted
 
-_FINDERS = ("find", "the", "exists", "count")
+Kind = Literal["name", "subject", "adjective", "number", "free"]
+
+_KINDS: dict[str, Kind] = {
+    "find": "name",
+    "the": "name",
+    "exists": "name",
+    "count": "name",
+    "about": "subject",
+    "looks": "adjective",
+}
 _LONGEST_FILLER = 3
 _TENSES = {"are": "is", "do": "does", "an": "a"}
 
 
 class Slot(NamedTuple):
-    kind: Literal["name", "subject", "adjective", "number", "free"]
+    kind: Kind
     spans: tuple[Span, ...] = ()
+    is_single: bool = False
+    """Whether the program takes one object, so that a plural would be lost."""
 
 
 class Shape(NamedTuple):
     parts: tuple[str | Slot, ...]
     program: str
     shorthands: tuple[Edit, ...]
+    quotations: tuple[str, ...]
 
 
 def _literals(tree: s.Module, covered: list[Span]) -> Iterator[tuple[s.Literal, str]]:
@@ -47,34 +59,48 @@ def _literals(tree: s.Module, covered: list[Span]) -> Iterator[tuple[s.Literal, 
         match node:
             case s.Keyword(name=s.Name(text="about"), value=s.Call(arguments=(name,))) if covered:
                 methods[id(name)] = "about"
+    methods |= {id(side): "compared" for node in nodes if isinstance(node, s.Comparison) for side in node.operands}
     methods |= {id(node.index): "item" for node in nodes if isinstance(node, s.Index)}
     for node in nodes:
         if isinstance(node, s.Literal) and not any(span.start <= node.span.start < span.end for span in covered):
             yield node, methods.get(id(node), "")
 
 
+def _slot(literal: s.Literal, method: str, said: list[str]) -> tuple[Slot, range] | None:
+    """The hole for a literal that the question says exactly once."""
+    singulars, text = list(map(words.singular, said)), list(map(words.singular, words.split(str(literal.value))))
+    if type(literal.value) is int and method == "compared":
+        places = [range(at, at + 1) for at, word in enumerate(said) if words.number(word) == literal.value]
+        return (Slot("number", (literal.span,)), places[0]) if len(places) == 1 else None
+    places = [range(at, at + len(text)) for at in range(len(said)) if singulars[at : at + len(text)] == text]
+    if method not in _KINDS or not text or len(places) != 1 or not all(words.content(said)[at] for at in places[0]):
+        return None
+    is_single = method == "the" and singulars[places[0][-1]] == said[places[0][-1]]
+    return Slot(_KINDS[method], (literal.span,), is_single), places[0]
+
+
 @lru_cache(maxsize=4096)
-def shape_of(question: Question, program: str) -> Shape:
+def shape_of(question: Question, program: str, is_trusted: bool = False) -> Shape:
+    """Unless the program is trusted, a text that the question does not say may be a fact about its very objects."""
     tree, said = parse(program)[0], question.words
-    shorthands = tuple(abbreviations(tree, question))
-    singulars, is_content = list(map(words.singular, said)), words.content(said)
+    shorthands, singulars = tuple(abbreviations(tree, question)), list(map(words.singular, said))
     slots: dict[range, Slot] = {}
     pinned: set[str] = set()
+    knows_more = False
     for literal, method in _literals(tree, [edit.span for edit in shorthands]):
-        text = list(map(words.singular, words.split(str(literal.value))))
-        places = [range(at, at + len(text)) for at in range(len(said)) if singulars[at : at + len(text)] == text]
-        slot: Slot | None = None
-        if type(literal.value) is int and method != "item":
-            places = [range(at, at + 1) for at, word in enumerate(said) if words.number(word) == literal.value]
-            slot = Slot("number")
-        elif (
-            method in (*_FINDERS, "looks", "about") and text and all(is_content[at] for place in places for at in place)
-        ):
-            slot = Slot("adjective" if method == "looks" else "subject" if method == "about" else "name")
-        if slot and len(places) == 1:
-            slots[places[0]] = slot._replace(spans=(*slots.get(places[0], slot).spans, literal.span))
+        if found := _slot(literal, method, said):
+            slot, place = found
+            old = slots.get(place, Slot(slot.kind))
+            slots[place] = Slot(slot.kind, old.spans + slot.spans, old.is_single or slot.is_single)
         else:
-            pinned.update(text)
+            text = words.split(str(literal.value))
+            pinned.update(map(words.singular, text))
+            is_new = (
+                words.singular(word) not in singulars
+                for word, own in zip(text, words.content(text), strict=True)
+                if own
+            )
+            knows_more |= not is_trusted and isinstance(literal.value, str) and any(is_new)
     taken = [at for place in slots for at in place]
     # A word that also stands in another literal, or in two holes, cannot be changed in one place alone.
     slots = {
@@ -82,19 +108,16 @@ def shape_of(question: Question, program: str) -> Shape:
         for place, slot in slots.items()
         if all(singulars[at] not in pinned and taken.count(at) == 1 for at in place)
         and (slot.kind != "number" or len(slot.spans) == 1)
+        and not knows_more
     }
-    passes_question = any(edit.text == "question" for edit in shorthands) and not pinned
-    for run in words.runs(said) if passes_question else ():
+    for run in words.runs(said) if any(edit.text == "question" for edit in shorthands) and not pinned else ():
         rest = [at for at in run if at not in taken]
-        if (
-            rest
-            and rest[-1] - rest[0] == len(rest) - 1
-            and specs.words().telling_words.keys().isdisjoint(singulars[at] for at in rest)
-        ):
+        is_telling = any(singulars[at] in specs.words().telling_words for at in rest)
+        if rest and rest[-1] - rest[0] == len(rest) - 1 and not is_telling:
             slots[range(rest[0], rest[-1] + 1)] = Slot("free")
     starts, inside = {place.start: slot for place, slot in slots.items()}, {at for place in slots for at in place[1:]}
     parts = tuple(starts.get(at, _TENSES.get(word, word)) for at, word in enumerate(said) if at not in inside)
-    return Shape(parts, program, shorthands)
+    return Shape(parts, program, shorthands, tuple(words.quotations(question.text)))
 
 
 def _is_name(filler: list[str]) -> bool:
@@ -114,6 +137,9 @@ def _fits(slot: Slot, filler: list[str], is_content: list[bool]) -> bool:
     if slot.kind == "number":
         return len(filler) == 1 and words.number(filler[0]) is not None
     if not all(is_content) or any(word in specs.words().editing for word in filler[:1] if slot.kind == "free"):
+        return False
+    last = words.singular(filler[-1])
+    if (slot.is_single and last != filler[-1]) or (slot.kind != "free" and last in specs.names().not_objects):
         return False
     if slot.kind == "adjective":
         return all(map(words.is_adjective, filler))
@@ -149,7 +175,7 @@ def _splits_a_noun(shape: Shape, fillers: list[list[str]]) -> bool:
 def fill(shape: Shape, question: Question) -> str | None:
     """The program for the question, if it has the shape in exactly one way."""
     ways = list(islice(_matches(shape.parts, question.words, words.content(question.words)), 2))
-    if len(ways) != 1 or _splits_a_noun(shape, ways[0]):
+    if len(ways) != 1 or tuple(words.quotations(question.text)) != shape.quotations or _splits_a_noun(shape, ways[0]):
         return None
     meanings = {"question": question.text, "options": list(question.expected.options)}
     edits = [Edit(edit.span, quoted(meanings[edit.text])) for edit in shape.shorthands]

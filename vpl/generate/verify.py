@@ -12,6 +12,7 @@ from vpl.compiler.formatting import format_program
 from vpl.compiler.rules import warnings
 from vpl.compiler.rules.view import FINDERS, View
 from vpl.diagnostics import Diagnostic, Edit, Source, Span
+from vpl.expectation import expect
 from vpl.generate.question import Question
 from vpl.generate.shorthand import abbreviations, spell_out
 from vpl.importing.extract import extract_program
@@ -78,8 +79,9 @@ def withheld(program: core.Program, offers: Callable[[specs.Role], bool], may_sh
             role, short = specs.operations()[name].role, name.rpartition(".")[2]
             if role and not offers(role):
                 faults.append(Diagnostic("no-model", call.span, f"`{short}` has no model here", "use `check` or `ask`"))
-            elif role == "write" and not may_share and not view.sources[call].isdisjoint(("image", "images")):
-                message = f"`{short}` would send out what is read from the picture, which needs --share-text"
+            elif role == "write" and not may_share:
+                # Even which question is put, or whether it is, can tell what is in the picture.
+                message = f"`{short}` could send out what is read from the picture, which needs --share-text"
                 faults.append(
                     Diagnostic("private", call.span, message, "write the facts into the program, or use `ask`")
                 )
@@ -98,7 +100,9 @@ def _conversions(program: core.Program, question: Question) -> Iterator[Edit]:
                 then=s.Literal(value="yes" | "Yes"), otherwise=s.Literal(value="no" | "No")
             ), "yes or no":
                 yield Edit(returned.span, source.text[slice(*returned.condition.span)])
-            case s.Call(callee=s.Attribute(name=s.Name(text="ask") as name)), "yes or no":
+            case s.Call(
+                callee=s.Attribute(name=s.Name(text="ask") as name), arguments=(s.Literal(value=str(asked)), *_)
+            ), "yes or no" if expect(asked).kind == kind:
                 yield Edit(name.span, "check")
             case s.Call(callee=s.Name(text="str"), arguments=(number,)), "number":
                 yield Edit(returned.span, source.text[slice(*number.span)])

@@ -139,7 +139,7 @@ class Writer:
         for entry, text in recall.reusable(entries, draft.question):
             asked = replace(draft.question, remarks="corrected") if entry.origin == "corrected" else draft.question
             verdict = verify_text(text, asked, self._obstacles)
-            is_same = recall.question_of(entry).words == draft.question.words
+            is_same = recall.is_same(entry, draft.question)
             if verdict.program and (is_same or (entry.specs == self.mark and not verdict.doubts)):
                 draft.source, draft.entry, draft.question = "library", entry, asked
                 draft.rounds.append(as_round(verdict, draft))
@@ -183,7 +183,7 @@ class Writer:
             best.doubt,
         )
         try:
-            if draft.entry and draft.source == "llm" and recall.question_of(draft.entry).words == question.words:
+            if draft.entry and draft.source == "llm" and recall.is_same(draft.entry, question):
                 self.library.doubt(draft.entry, draft.rounds[0].doubt)
             if draft.source == "llm":
                 draft.is_learned = bool(self.library.offer([entry]))

@@ -43,9 +43,7 @@ class Conversion:
 def convert(source: Source, expect: Type | None = None, question: str = "") -> Conversion:
     try:
         if len(source.text) > limits.SOURCE_CHARACTERS:
-            raise Refusal(
-                1, f"the program is {limits.past('source_characters', 'characters')}", code="limit"
-            )
+            raise Refusal(1, f"the program is {limits.past('source_characters', 'characters')}", code="limit")
         printed = _visprog(source.text) if format_of(source.text) == "visprog" else _python(source.text)
         text = convert_by_type("".join(f"{line}\n" for line, _ in printed))
     except Refusal as refusal:

@@ -63,7 +63,12 @@ class Habits:
 
     def _statement(self, node: ast.stmt) -> Block:
         match node:
-            case ast.Pass() | ast.Import() | ast.ImportFrom() | ast.Expr(value=ast.Constant() | ast.Call(func=ast.Name(id="print"))):
+            case (
+                ast.Pass()
+                | ast.Import()
+                | ast.ImportFrom()
+                | ast.Expr(value=ast.Constant() | ast.Call(func=ast.Name(id="print")))
+            ):
                 return []
             case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=items))) as call):
                 return self._mutation(items, call, node) or [ast.Expr(self._value(call), lineno=node.lineno)]
@@ -76,7 +81,9 @@ class Habits:
             case ast.AnnAssign(value=ast.expr() as value):
                 return self._binding(node.target, self._value(value), node)
             case ast.AugAssign(target=ast.Name(id=target)):
-                if isinstance(node.op, ast.Add) and not isinstance(node.value, ast.Constant | ast.JoinedStr | ast.Attribute):
+                if isinstance(node.op, ast.Add) and not isinstance(
+                    node.value, ast.Constant | ast.JoinedStr | ast.Attribute
+                ):
                     self._require_unshared(target, node)
                 return [assign(target, self._value(ast.BinOp(name(target), node.op, node.value)), node)]
             case ast.If():
@@ -85,14 +92,22 @@ class Habits:
                 self._shared |= {part.id for part in ast.walk(node.target) if isinstance(part, ast.Name)}
                 variable, listed, parts = self._idioms.iteration(node.target, self._value(node.iter))
                 body = [*(assign(part, value, node) for part, value in parts.items()), *self.block(node.body)]
-                return [ast.For(ast.Name(variable, ast.Store()), listed, body, self.block(node.orelse), lineno=node.lineno)]
+                return [
+                    ast.For(ast.Name(variable, ast.Store()), listed, body, self.block(node.orelse), lineno=node.lineno)
+                ]
             case ast.Return():
                 return [ast.Return(self._value(node.value or ast.Constant(None)), lineno=node.lineno)]
             case ast.Raise():
                 reason = node.exc.args[:1] if isinstance(node.exc, ast.Call) else []
-                return [ast.Return(build("missing(_0)", *reason or [ast.Constant("the program gives up")]), lineno=node.lineno)]
+                return [
+                    ast.Return(
+                        build("missing(_0)", *reason or [ast.Constant("the program gives up")]), lineno=node.lineno
+                    )
+                ]
             case ast.Assert():
-                failure = ast.Return(build("missing(_0)", node.msg or ast.Constant("an assertion fails")), lineno=node.lineno)
+                failure = ast.Return(
+                    build("missing(_0)", node.msg or ast.Constant("an assertion fails")), lineno=node.lineno
+                )
                 return [ast.If(negated(self._value(node.test)), [failure], [], lineno=node.lineno)]
             case ast.Break() | ast.Continue():
                 return [node]
@@ -144,7 +159,9 @@ class Habits:
 
     def _assignment(self, node: ast.Assign) -> Block:
         match node:
-            case ast.Assign(targets=[target], value=ast.Call(func=ast.Attribute(value=ast.Name(id=items), attr="pop")) as call):
+            case ast.Assign(
+                targets=[target], value=ast.Call(func=ast.Attribute(value=ast.Name(id=items), attr="pop")) as call
+            ):
                 position = self._value(call.args[0]) if call.args else ast.Constant(-1)
                 return self._binding(target, build("_0[_1]", items, position), node) + self._mutation(items, call, node)
         first, *others = node.targets
@@ -156,7 +173,11 @@ class Habits:
     def _binding(self, target: ast.expr, value: ast.expr, place: ast.stmt) -> Block:
         if isinstance(target, ast.Name):
             self._shared = (self._shared - {target.id}) | set(_held(value)) | (set() if _is_new(value) else {target.id})
-            return self._table(target.id, value, place) if isinstance(value, ast.Dict) else [assign(target.id, value, place)]
+            return (
+                self._table(target.id, value, place)
+                if isinstance(value, ast.Dict)
+                else [assign(target.id, value, place)]
+            )
         if not isinstance(target, ast.Tuple | ast.List):
             raise Refusal(place, "this changes a value in place", "build a new list or record", "mutation")
         is_independent = loads(value).isdisjoint(part.id for part in ast.walk(target) if isinstance(part, ast.Name))

@@ -47,15 +47,25 @@ class Idioms(ast.NodeTransformer):
         if isinstance(target, ast.Name):
             return target.id, (self._table(items) or [items])[0], {}
         match target, items:
-            case ast.Tuple(elts=[ast.Name(id=counter), item]), ast.Call(func=ast.Name(id="enumerate"), args=[listed, *start]):
+            case ast.Tuple(elts=[ast.Name(id=counter), item]), ast.Call(
+                func=ast.Name(id="enumerate"), args=[listed, *start]
+            ):
                 assert isinstance(items, ast.Call)
                 start += [keyword.value for keyword in items.keywords]
                 index = self.names.fresh("i") if start or self.names.stores[counter] > 1 else counter
-                counted = {} if index == counter else {counter: build("_0 + _1", index, *start) if start else name(index)}
-                return index, build("range(len(_0))", listed), counted | self.parts(item, build("_0[_1]", listed, index))
+                counted = (
+                    {} if index == counter else {counter: build("_0 + _1", index, *start) if start else name(index)}
+                )
+                return (
+                    index,
+                    build("range(len(_0))", listed),
+                    counted | self.parts(item, build("_0[_1]", listed, index)),
+                )
             case ast.Tuple(elts=parts), ast.Call(func=ast.Name(id="zip"), args=lists) if len(parts) == len(lists) > 1:
                 index, lengths = self.names.fresh("i"), [build("len(_0)", listed) for listed in lists]
-                found = [self.parts(part, build("_0[_1]", listed, index)) for part, listed in zip(parts, lists, strict=True)]
+                found = [
+                    self.parts(part, build("_0[_1]", listed, index)) for part, listed in zip(parts, lists, strict=True)
+                ]
                 meanings = {part: value for own in found for part, value in own.items()}
                 return index, build("range(_0)", ast.Call(name("min"), lengths, [])), meanings
         whole = self.names.fresh("pair")
@@ -69,7 +79,11 @@ class Idioms(ast.NodeTransformer):
             clauses.append(clause(variable, items, (substitute(self.visit(test), known) for test in written.ifs)))
         item = substitute(self.visit(node.elt), known)
         # A set has no order, so any order is a faithful one.
-        return distinct(ast.ListComp(item, clauses), self.names) if isinstance(node, ast.SetComp) else type(node)(item, clauses)
+        return (
+            distinct(ast.ListComp(item, clauses), self.names)
+            if isinstance(node, ast.SetComp)
+            else type(node)(item, clauses)
+        )
 
     visit_ListComp = visit_GeneratorExp = visit_SetComp = _comprehension
 
@@ -82,7 +96,9 @@ class Idioms(ast.NodeTransformer):
         self.generic_visit(node)
         if not any(isinstance(item, ast.Starred) for item in node.elts):
             return node
-        whole, *more = (item.value if isinstance(item, ast.Starred) else ast.List([item], ast.Load()) for item in node.elts)
+        whole, *more = (
+            item.value if isinstance(item, ast.Starred) else ast.List([item], ast.Load()) for item in node.elts
+        )
         for piece in more:
             whole = ast.BinOp(whole, ast.Add(), piece)
         return whole
@@ -120,8 +136,13 @@ class Idioms(ast.NodeTransformer):
                 marks = [mark for mark in re.findall(r"%(?:[sd%]|\.\d+f)?", text) if mark != "%%"]
                 given = values.elts if isinstance(values, ast.Tuple) else [values]
                 if len(marks) == len(given) and "%" not in marks:
-                    text = re.sub(r"%[sd%]|%\.\d+f|[{}]", lambda found: fields.get(found[0], f"{{:{found[0][1:]}}}"), text)
-                    given = [build("int(_0)", value) if mark == "%d" else value for mark, value in zip(marks, given, strict=True)]
+                    text = re.sub(
+                        r"%[sd%]|%\.\d+f|[{}]", lambda found: fields.get(found[0], f"{{:{found[0][1:]}}}"), text
+                    )
+                    given = [
+                        build("int(_0)", value) if mark == "%d" else value
+                        for mark, value in zip(marks, given, strict=True)
+                    ]
                     return _format(text, given, [], node)
             case ast.BinOp(op=ast.BitXor(), left=ast.Compare()):
                 return build("_0 != _1", node.left, node.right)
@@ -132,7 +153,12 @@ class Idioms(ast.NodeTransformer):
         if node.arg == "key" and (isinstance(value, ast.Attribute) or getattr(value, "id", "") in self.helpers):
             item = self.names.fresh("item")
             is_lookup = isinstance(value, ast.Attribute) and value.attr == "get"
-            node.value = function(item, build("_0[_1]", getattr(value, "value", value), item) if is_lookup else ast.Call(value, [name(item)], []))
+            node.value = function(
+                item,
+                build("_0[_1]", getattr(value, "value", value), item)
+                if is_lookup
+                else ast.Call(value, [name(item)], []),
+            )
         return self.generic_visit(node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -171,8 +197,12 @@ class Idioms(ast.NodeTransformer):
         if table := self._table(owner):
             keys, values = table
             if short == "get" and given:
-                return build("_1[_0.index(_2)] if _2 in _0 else _3", keys, values, given[0], [*given, ast.Constant(None)][1])
-            pairs = ast.List([ast.Tuple(list(pair), ast.Load()) for pair in zip(keys.elts, values.elts, strict=True)], ast.Load())
+                return build(
+                    "_1[_0.index(_2)] if _2 in _0 else _3", keys, values, given[0], [*given, ast.Constant(None)][1]
+                )
+            pairs = ast.List(
+                [ast.Tuple(list(pair), ast.Load()) for pair in zip(keys.elts, values.elts, strict=True)], ast.Load()
+            )
             return {"keys": keys, "values": values, "items": pairs}.get(short)
         return build("list(_0)", owner) if short == "copy" and not given else None
 

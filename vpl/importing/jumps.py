@@ -13,7 +13,9 @@ from vpl.importing.trees import (
     conjunction,
     loads,
     name,
-    negated, reads_first, substitute,
+    negated,
+    reads_first,
+    substitute,
 )
 
 
@@ -55,7 +57,9 @@ def _inner_else_first(block: Block, names: Names) -> Block:
     opened: Block = []
     for at, one in enumerate(block):
         if isinstance(one, ast.If):
-            one = ast.If(one.test, _inner_else_first(one.body, names), _inner_else_first(one.orelse, names), lineno=one.lineno)
+            one = ast.If(
+                one.test, _inner_else_first(one.body, names), _inner_else_first(one.orelse, names), lineno=one.lineno
+            )
         opened += without_jumps(one, names, block[at + 1 :]) if isinstance(one, ast.For) and one.orelse else [one]
     return opened
 

@@ -191,7 +191,10 @@ class Loops:
                     [one for one in closed if not isinstance(one, ast.For)], local, clauses, kept, carried, updates
                 )
             else:
-                if any(part.target.id in loads(one) | {ast.unparse(getattr(one, "target", one))} for one in (*local.values(), *clauses)):
+                if any(
+                    part.target.id in loads(one) | {ast.unparse(getattr(one, "target", one))}
+                    for one in (*local.values(), *clauses)
+                ):
                     raise Refusal(part, f"`{part.target.id}` names two things here", "rename one of them")
                 inner = {one: value for one, value in local.items() if one != part.target.id}
                 self._collect(
@@ -210,7 +213,10 @@ class Loops:
             if any(not loads(test).isdisjoint(carried) for part in one.clauses for test in (*part.ifs, part.iter))
         ]
         if len(contested) == 1 and (gathered := self._gathered_once(contested[0], carried)):
-            return [assign(contested[0].name, gathered, loop), *self._closed([one for one in updates if one not in contested], carried, known, loop)]
+            return [
+                assign(contested[0].name, gathered, loop),
+                *self._closed([one for one in updates if one not in contested], carried, known, loop),
+            ]
         made = self._running_best(contested, carried, known, loop) if contested else []
         for target in dict.fromkeys(one.name for one in updates if one not in contested):
             own = [one for one in updates if one.name == target]
@@ -229,7 +235,9 @@ class Loops:
         if not loads(values).isdisjoint(carried):
             return None
         item = self._names.fresh("item")
-        new = ast.ListComp(name(item), [clause(item, trees.distinct(values, self._names), [build("_0 not in _1", item, update.name)])])
+        new = ast.ListComp(
+            name(item), [clause(item, trees.distinct(values, self._names), [build("_0 not in _1", item, update.name)])]
+        )
         return build("_0 + _1", update.name, new)
 
     def _folded(self, target: str, updates: list[_Update], carried: set[str], known: Known, loop: ast.For) -> ast.expr:

@@ -45,7 +45,11 @@ class Optionals(ast.NodeTransformer):
 
     def _value(self, node: ast.expr) -> ast.expr:
         """Where Python would fail on `None`, this ends as `not_found`."""
-        return build("_0[0]", self._listed(node)) if self._may_be_none(node) and not is_constant(node, None) else self._plain(node)
+        return (
+            build("_0[0]", self._listed(node))
+            if self._may_be_none(node) and not is_constant(node, None)
+            else self._plain(node)
+        )
 
     def _plain(self, node: ast.expr) -> ast.expr:
         value: ast.expr = super().visit(node)
@@ -64,7 +68,9 @@ class Optionals(ast.NodeTransformer):
                 return build("[]")
             case ast.Name() if value.id in self._optional:
                 return value
-            case ast.IfExp(body=ast.Subscript(value=items, slice=ast.Constant(value=0)), orelse=ast.Constant(value=None)) if same(items, value.test):
+            case ast.IfExp(
+                body=ast.Subscript(value=items, slice=ast.Constant(value=0)), orelse=ast.Constant(value=None)
+            ) if same(items, value.test):
                 return build("_0[:1]", self._value(items))
             case ast.IfExp():
                 return ast.IfExp(self._test(value.test), self._listed(value.body), self._listed(value.orelse))
@@ -73,7 +79,11 @@ class Optionals(ast.NodeTransformer):
             case ast.Call() if _is_best(value) or self._may_be_none(value):
                 keywords = [keyword for keyword in value.keywords if keyword.arg != "default"]
                 sure = self._plain(ast.Call(value.func, list(value.args), keywords))
-                return build("[_0] if list(_1) else []" if isinstance(value.args[0], ast.GeneratorExp) else "[_0] if _1 else []", sure, getattr(sure, "args", [sure])[0])
+                return build(
+                    "[_0] if list(_1) else []" if isinstance(value.args[0], ast.GeneratorExp) else "[_0] if _1 else []",
+                    sure,
+                    getattr(sure, "args", [sure])[0],
+                )
         return build("[_0]", self._value(value))
 
     def _test(self, test: ast.expr) -> ast.expr:
@@ -117,7 +127,9 @@ class Optionals(ast.NodeTransformer):
             made: ast.expr = ast.Lambda(node.args, self._value(node.body))
         else:
             clauses = [
-                ast.comprehension(one.target, first if first and not at else self._value(one.iter), list(map(self._test, one.ifs)), 0)
+                ast.comprehension(
+                    one.target, first if first and not at else self._value(one.iter), list(map(self._test, one.ifs)), 0
+                )
                 for at, one in enumerate(node.generators)
             ]
             made = type(node)(self._value(node.elt), clauses)
@@ -146,19 +158,38 @@ class Optionals(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         left, [operator, *more], [right, *_] = node.left, node.ops, node.comparators
-        is_optional, is_equal = self._may_be_none(left) or _is_best(left), isinstance(operator, ast.Is | ast.Eq | ast.In)
+        is_optional, is_equal = (
+            self._may_be_none(left) or _is_best(left),
+            isinstance(operator, ast.Is | ast.Eq | ast.In),
+        )
         if not more and is_constant(right, None):
-            return build("not _0" if is_equal else "bool(_0)", self._listed(left)) if is_optional else ast.Constant(not is_equal)
-        if not more and isinstance(operator, ast.Eq | ast.NotEq) and (self._may_be_none(left) or self._may_be_none(right)):
+            return (
+                build("not _0" if is_equal else "bool(_0)", self._listed(left))
+                if is_optional
+                else ast.Constant(not is_equal)
+            )
+        if (
+            not more
+            and isinstance(operator, ast.Eq | ast.NotEq)
+            and (self._may_be_none(left) or self._may_be_none(right))
+        ):
             return ast.Compare(self._listed(left), [operator], [self._listed(right)])
         if not more and isinstance(operator, ast.In | ast.NotIn) and self._may_be_none(left):
-            return build("bool(_0) and _0[0] in _1" if is_equal else "not _0 or _0[0] not in _1", self._listed(left), self._value(right))
+            return build(
+                "bool(_0) and _0[0] in _1" if is_equal else "not _0 or _0[0] not in _1",
+                self._listed(left),
+                self._value(right),
+            )
         return ast.Compare(self._value(left), node.ops, list(map(self._value, node.comparators)))
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         """A copy, since lowering shares subtrees, and some are converted in two ways."""
         fields = {
-            field: [self.visit(item) if isinstance(item, ast.AST) else item for item in value] if isinstance(value, list) else self.visit(value) if isinstance(value, ast.AST) else value
+            field: [self.visit(item) if isinstance(item, ast.AST) else item for item in value]
+            if isinstance(value, list)
+            else self.visit(value)
+            if isinstance(value, ast.AST)
+            else value
             for field, value in ast.iter_fields(node)
         }
         return ast.copy_location(type(node)(**fields), node)

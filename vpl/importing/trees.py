@@ -188,7 +188,9 @@ class Names:
     def __init__(self, block: Block) -> None:
         nodes = [node for statement in block for node in ast.walk(statement)]
         self._taken = {node.id for node in nodes if isinstance(node, ast.Name)}
-        self.stores = Counter(node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+        self.stores = Counter(
+            node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+        )
         """How often each name is bound."""
         self.stores.update(node.name for node in nodes if isinstance(node, ast.FunctionDef))
 
@@ -204,4 +206,6 @@ def distinct(items: ast.expr, names: Names) -> ast.expr:
     """The first of each set of equal items."""
     index = names.fresh("i")
     first = build("_0.index(_0[_1]) == _1", items, index)
-    return bounded(ast.ListComp(build("_0[_1]", items, index), [clause(index, build("range(len(_0))", items), [first])]))
+    return bounded(
+        ast.ListComp(build("_0[_1]", items, index), [clause(index, build("range(len(_0))", items), [first])])
+    )

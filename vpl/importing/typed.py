@@ -63,7 +63,9 @@ class _Lenient(Statements):
             case s.Index(index=s.Literal(value=int(at))):
                 known = len(self.diagnostics)
                 node = super().infer(written)
-                is_tuple = [found.span for found in self.diagnostics[known:] if found.code == "unknown-field"] == [written.index.span]
+                is_tuple = [found.span for found in self.diagnostics[known:] if found.code == "unknown-field"] == [
+                    written.index.span
+                ]
                 return self._edit(written.index, f'"item{at}"') if is_tuple else node
             case s.Call(callee=s.Name(text="best"), arguments=(_, s.Name() as texts)) if self._peek(texts) == ListOf(
                 STR

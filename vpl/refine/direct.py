@@ -1,12 +1,14 @@
 """When no program can answer, the question may go to the answerer whole, but never against a confirmed absence."""
 
+import re
+
 from vpl import specs, words
 from vpl.compiler.api import compile
 from vpl.compiler.core import Program
 from vpl.generate.question import Question
 from vpl.generate.shorthand import quoted
 from vpl.runtime.evaluator import Step
-from vpl.runtime.names import BadName, resolve
+from vpl.runtime.names import BadName, resolve, vocabulary
 from vpl.runtime.operations import find, knowledge, look
 from vpl.runtime.roles import Models
 from vpl.runtime.runner import Result
@@ -72,20 +74,32 @@ def confirmed_absence(models: Models, result: Result) -> str | None:
 
 
 def _missing_subject(models: Models, picture: Picture, question: Question) -> str | None:
-    """What the question takes for granted, as in "What is the dog eating?", if no model sees it."""
-    said = question.words
-    for phrase in words.noun_phrases(said)[:2]:
-        noun = " ".join(word for word in said[phrase.start : phrase.stop] if not words.is_adjective(word))
-        if phrase.start and said[phrase.start - 1] in ("the", "this", "that", "these", "those") and noun:
-            if words.singular(noun) in specs.words().telling_words or not is_absent(models, picture, noun):
-                continue
-            [meaning, *_] = resolve(noun, models.labels)
-            # Whether a person is a man or a boy is a guess, and no ground for saying that nobody is there.
-            if meaning.labels and not any(found.label in meaning.labels for found in models.detector.detect(picture)):
-                return noun
-            if not meaning.labels and not find.exists(models, picture.whole(), noun):
-                return noun
+    """What the question takes for granted, as in "What is the dog eating?", if neither model sees it.
+
+    Only the detector's nouns are judged: of other words it is not known whether they name an object at all.
+    """
+    said, nouns = question.words, vocabulary(models.labels)
+    taken = (
+        ["person"] if said[:1] == ["who"] and not any(found.label for found in models.detector.detect(picture)) else []
+    )
+    for phrase in words.noun_phrases(said):
+        before = " ".join(said[max(phrase.start - 2, 0) : phrase.start])
+        noun = [word for word in said[phrase.start : phrase.stop] if not words.is_adjective(word)]
+        if noun and re.search(r"\b(the|this|that|these|those|my|our|his|her|their|(kind|type|breed) of)$", before):
+            taken += [form for form in words.spellings(noun) if form in nouns][:1]
+    for name in taken:
+        # Whether a person is a man or a boy is a guess, and no ground for saying that nobody is there.
+        if is_absent(models, picture, name) and not any(
+            found.label in nouns[name].labels for found in models.detector.detect(picture)
+        ):
+            return name
     return None
+
+
+def _is_supposed(name: str, question: Question) -> bool:
+    """Whether the question only supposes the thing, as "Is the cat under a car?" does the car, and denies nothing."""
+    is_plain = (specs.words().negations | {"or"}).isdisjoint(question.words)
+    return is_plain and bool(re.search(rf"\b(a|an|any) {re.escape(name)}", " ".join(question.words)))
 
 
 def _asks_whole_picture(result: Result, question: Question) -> bool:
@@ -101,7 +115,13 @@ def settle(models: Models, pictures: list[Picture], result: Result, question: Qu
         return
     [picture] = pictures
     if result.status != "ok":
-        if not may_ask or confirmed_absence(models, result):
+        # With no fruitless search, as for the third of two cars, the program itself has shown the absence.
+        is_shown = result.status == "not_found" and not fruitless_searches(result.trace)
+        absent = confirmed_absence(models, result)
+        if absent and question.expected.kind == "yes or no" and _is_supposed(absent, question):
+            result.status, result.answer, result.span = "ok", False, None
+            result.message = f"the answer is no, because there is no {absent}"
+        if not may_ask or is_shown or absent:
             return
         try:
             answer = _answer(models, picture, question)

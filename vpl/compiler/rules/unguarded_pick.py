@@ -24,7 +24,11 @@ def _origin(node: core.Node) -> core.Node:
 
 
 def _is_filter(node: core.Node) -> bool:
-    return isinstance(node, core.Each) and isinstance(node.body, core.Choice) and isinstance(node.body.otherwise, core.Skip)
+    return (
+        isinstance(node, core.Each)
+        and isinstance(node.body, core.Choice)
+        and isinstance(node.body.otherwise, core.Skip)
+    )
 
 
 def _is_found(origin: core.Node) -> bool:
@@ -44,8 +48,14 @@ def _is_guarded(view: View, pick: core.Apply, origin: core.Node) -> bool:
     if any(pick in core.walk(loop.body) for loop in loops):
         return True
     earlier = [part for node in view.nodes if isinstance(node, core.Logic) for part in node.operands[:-1]]
-    around = [node for node in view.nodes if isinstance(node, core.Choice) and node.span.start <= pick.span.start < node.span.end]
-    tests = {test for node in around for test, _ in node.arms} | {test for test in view.tests + earlier if test.span.start < pick.span.start}
+    around = [
+        node
+        for node in view.nodes
+        if isinstance(node, core.Choice) and node.span.start <= pick.span.start < node.span.end
+    ]
+    tests = {test for node in around for test, _ in node.arms} | {
+        test for test in view.tests + earlier if test.span.start < pick.span.start
+    }
     walked = [list(core.walk(test)) for test in tests]
     return any(_measures(view, part, origin) for parts in walked if pick not in parts for part in parts)
 
@@ -57,7 +67,12 @@ def check(view: View) -> Iterator[Finding]:
             continue
         fix: tuple[Edit, ...] = ()
         index = Span(origin.span.end, pick.span.end)
-        if pick.arguments[0] is origin and applied(origin, "Region.find") and view.text(index) == "[0]" and view.text(origin.span).count(".find(") == 1:
+        if (
+            pick.arguments[0] is origin
+            and applied(origin, "Region.find")
+            and view.text(index) == "[0]"
+            and view.text(origin.span).count(".find(") == 1
+        ):
             call = view.source.text.index(".find(", origin.span.start)
             fix = Edit(Span(call + 1, call + 5), "the"), Edit(index, "")
         hint = "test the list first, or use `the` if `not_found` is the right outcome"
