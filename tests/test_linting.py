@@ -13,7 +13,6 @@ from scenes import Scene
 import vpl
 from vpl.compiler.rules import RULES
 
-
 UNSAFE = [
     "return image.upper",
     "return image.weight",

@@ -75,6 +75,12 @@ def test_nor_does_an_absence_that_is_put_in_other_words(question, reply):
     assert ask(question, reply, reply, scene=scene)[1][0].status == "not_found"
 
 
+def test_giving_up_on_a_search_is_no_refinement_and_is_not_learned():
+    first = 'return image.the("dog").above(image.the("car"))'
+    draft, [result], _ = ask("Is the dog above the car?", first, "return image.check(question)", first)
+    assert (draft.chosen, result.is_direct, draft.is_learned) == (0, True, False)
+
+
 def test_an_unconfirmed_absence_goes_to_the_answerer_and_says_so():
     scene, reply = (
         Scene(says=lambda _, question: "yes" if question.startswith("is there") else "brown"),

@@ -43,7 +43,7 @@ def named_options(words: list[str], first_counts: bool) -> tuple[str, ...]:
     if rest[:1] == ["and"] and english.is_adjective(last[-1]) and len(rest) == 2:
         last = [*last, *rest]
     elif english.content(last)[0] and (
-        rest[:1] == ["to"] and rest[1:2] != ["the"] or rest[:2] in (["of", "a"], ["of", "an"])
+        (rest[:1] == ["to"] and rest[1:2] != ["the"]) or rest[:2] in (["of", "a"], ["of", "an"])
     ):
         return ()
     clauses = [clause.split() for clause in re.split(r" , | or ", " ".join(words[:pivot]).removesuffix(" ,"))]

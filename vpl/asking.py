@@ -6,18 +6,27 @@ from dataclasses import replace
 from typing import Any, Protocol
 
 from vpl import types
+from vpl.chat import LLM, Guided
 from vpl.compiler.core import Program
+from vpl.compiler.params import bind_params
+from vpl.diagnostics import Diagnostic
+from vpl.errors import SetupError
 from vpl.generate.draft import Draft, Note, Round, WritingError
+from vpl.generate.library import Library
+from vpl.generate.method import Method
+from vpl.generate.prompt import Usable
 from vpl.generate.question import Question
-from vpl.generate.recall import body_of
-from vpl.generate.verify import verify_text
+from vpl.generate.similarity import Embedder
+from vpl.generate.verify import verify_text, withheld
 from vpl.generate.writer import NoProgram, Writer, as_round
 from vpl.refine import direct, feedback
 from vpl.refine.rounds import refine
 from vpl.runtime.pictures import PictureSource
+from vpl.runtime.plan import plan
 from vpl.runtime.roles import Models
 from vpl.runtime.runner import Result, Review
 from vpl.runtime.values import Picture
+from vpl.specs import QuestionType, Role
 
 PICTURES_TRIED = 3
 
@@ -40,6 +49,29 @@ class Asker:
         self._tried: dict[str, tuple[Sequence[PictureSource], list[Result]]] = {}
         """The results of the latest trials, by program, so that a few pictures need not be run again."""
 
+    @classmethod
+    def of(
+        cls,
+        llm: LLM,
+        method: Method,
+        question_types: Mapping[str, QuestionType],
+        library: Library,
+        embedder: Callable[[], Embedder],
+        models: Models,
+        run: Run,
+    ) -> "Asker":
+        method = method.for_llm(is_embedded=isinstance(llm, Guided))
+
+        def offers(role: Role) -> bool:
+            return (role != "write" or method.share_text) and models.offers(role)
+
+        def obstacles(program: Program) -> list[Diagnostic]:
+            return plan(program, bind_params(program, {}), models).obstacles or withheld(
+                program, models.offers, method.share_text
+            )
+
+        return cls(Writer(llm, method, question_types, library, embedder, Usable(offers), obstacles), run)
+
     def draft(
         self, question: Question, pictures: Sequence[PictureSource], human: str = "", question_type: str | None = None
     ) -> Draft:
@@ -60,8 +92,12 @@ class Asker:
         self.refine(draft, pictures, human)
         return draft
 
-    def adopt(self, program: Program, question: Question) -> Draft:
-        """A draft that starts from a saved program."""
+    def adopt(self, program: Program, pictures: int) -> Draft:
+        """A draft that starts from a saved program, whose first line is its question."""
+        first = program.source.text.partition("\n")[0]
+        if not first.startswith("#") or not first.strip("# "):
+            raise SetupError(f"{program.source.name} needs its question in a comment on the first line, for the LLM")
+        question = Question.asked(first.lstrip("# "), pictures * program.together)
         draft = self.writer.prepare(question)
         verdict = verify_text(program.source.text, question)
         draft.rounds.append(
@@ -137,9 +173,3 @@ def settler(question: Question, program: Program, may_ask: bool) -> Review:
         return lambda *_: None  # The user has said how the question is to be answered.
     is_plain = program.answer_type in (types.BOOL, types.INT, types.FLOAT, types.STR)
     return lambda models, pictures, result: direct.settle(models, pictures, result, question, may_ask and is_plain)
-
-
-def question_of(program: Program) -> str:
-    """The comment on a saved program's first line."""
-    head = program.source.text.removesuffix(body_of(program.source.text))
-    return head.partition("\n")[0].lstrip("# ").strip()

@@ -1,6 +1,6 @@
 """The small interface behind which every LLM sits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 
@@ -12,6 +12,10 @@ class Message(NamedTuple):
 
     def to_json(self) -> dict[str, str]:
         return {"role": self.role, "content": self.content}
+
+
+def as_text(messages: Iterable[Message]) -> str:
+    return "\n".join(message.content for message in messages)
 
 
 class Reply(NamedTuple):

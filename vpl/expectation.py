@@ -17,8 +17,9 @@ Kind = Literal["yes or no", "option", "number", "region", "picture", "text", "an
 
 _WH = "what|which|who|where|when|why|how|if|whether"
 _POLITE = re.compile(
-    r"^(please |(can|could|would|will) you (please )?(?!(see|spot|find) (an?|any|both|either|at|more|fewer|\d+)\b|see |spot )"
-    rf"|((can|do) you )?(tell me|say|see|know|check|determine|decide|verify|detect|find out|confirm|let me know) (?=({_WH})\b)"
+    r"^(please |(can|could|would|will) you (please )?(?!find (an?|any|both|either|at|more|fewer|\d+)\b|see |spot )"
+    rf"|((can|do) you )?(tell me|say|see|know|check|determine|decide|verify|detect|find out|confirm|let me know)"
+    rf" (?=({_WH})\b)"
     r"|i (want|need|would like) to know |i wonder |true or false ,?|yes or no ,?)+"
 )
 _NUMBER = re.compile(
@@ -30,7 +31,8 @@ _EXISTENCE = re.compile(
 )
 _SHOWING = re.compile(r"\b(contains?|shows?|includes?|ha(ve|s)|in (the|this) (image|picture|photo))\b")
 _MEASURE = re.compile(
-    r"^how (much|\w+ (is|are))|\b(fraction|percent\w*|ratio|share|average|total|sum|number|area|width|height|size|distance|coordinates?|price|score)\b"
+    r"^how (much|\w+ (is|are))|\b(fraction|percent\w*|ratio|share|average|total|sum|number|"
+    r"area|width|height|size|distance|coordinates?|price|score)\b"
 )
 _PLACE = re.compile(r"^(which|where)\b|\b(box|coordinates|location|position|region)\b")
 _EDIT_SIGNS = re.compile(r"\b(blur\w*|colou?r|gr[ae]y(scale)?|black|emoji|box(es)?|background|smiley|sticker)\b")

@@ -4,28 +4,21 @@ import os
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
-from typing import Any, Self, cast
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from PIL import Image
 
-from vpl.asking import Asker
-from vpl.chat import LLM, Guided
+from vpl.chat import LLM, as_text
 from vpl.compiler.core import Program
 from vpl.compiler.params import bind_params
-from vpl.diagnostics import Diagnostic
 from vpl.errors import SetupError
 from vpl.folders import cache_folder, find_files
-from vpl.generate.compress import compress
 from vpl.generate.draft import Draft
 from vpl.generate.library import Library, library_path
 from vpl.generate.method import Method
-from vpl.generate.prompt import Usable, as_text
 from vpl.generate.providers import PROVIDERS
 from vpl.generate.question import Question
-from vpl.generate.similarity import Embedder
-from vpl.generate.verify import withheld
-from vpl.generate.writer import Writer
 from vpl.runtime.cache import ResultCache
 from vpl.runtime.explain import Explanation, explain
 from vpl.runtime.models.causal import LocalLLM
@@ -37,7 +30,10 @@ from vpl.runtime.plan import Plan, plan
 from vpl.runtime.roles import PLAYERS, Models
 from vpl.runtime.runner import Result, Review, Runner
 from vpl.settings import Settings, choose_model
-from vpl.specs import Compressed, Role
+from vpl.specs import Compressed
+
+if TYPE_CHECKING:
+    from vpl.asking import Asker
 
 Pictures = PictureSource | Iterable[PictureSource]
 
@@ -132,25 +128,20 @@ class Session:
 
     def compress(self, *, use_llm: bool = True) -> Compressed:
         """AdaCoder's compression phase over the specs, with the LLM or from their short descriptions alone."""
+        from vpl.generate.compress import compress
+
         return compress(self.settings.question_types(), self.llm if use_llm else None)
 
     @cached_property
-    def asker(self) -> Asker:
-        method = self.method.for_llm(is_embedded=isinstance(self.llm, Guided))
+    def asker(self) -> "Asker":
+        # `vpl run` needs none of this, and starts sooner without it.
+        from vpl.asking import Asker
 
-        def offers(role: Role) -> bool:
-            return (role != "write" or method.share_text) and self.models.offers(role)
-
-        def obstacles(program: Program) -> list[Diagnostic]:
-            return plan(program, bind_params(program, {}), self.models).obstacles or withheld(
-                program, self.models.offers, method.share_text
-            )
-
-        def embedder() -> Embedder:
-            return cast(Embedder, getattr(self.models, "embedder", None) or self.store.embedder)
+        def embedder() -> Any:
+            return getattr(self.models, "embedder", None) or self.store.embedder
 
         types = self.settings.question_types()
-        return Asker(Writer(self.llm, method, types, self.library, embedder, Usable(offers), obstacles), self.run)
+        return Asker.of(self.llm, self.method, types, self.library, embedder, self.models, self.run)
 
     def explain(self, program: Program, params: Mapping[str, Any] | None = None) -> Explanation:
         return explain(self.plan(program, params), self.models)

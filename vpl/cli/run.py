@@ -4,7 +4,6 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from vpl.asking import question_of
 from vpl.cli import console
 from vpl.cli.results import Delivery
 from vpl.cli.sessions import open_session
@@ -30,11 +29,7 @@ def run(options: Namespace) -> int:
                     "--save keeps a corrected program, so `vpl run` needs --feedback or --interactive with it"
                 )
             return _finish(options, session, program, pictures, None)
-        if not question_of(program):
-            raise SetupError(
-                f"{options.program} needs its question in a comment on the first line, for the LLM to go by"
-            )
-        draft = session.asker.adopt(program, Question.asked(question_of(program), len(pictures) * program.together))
+        draft = session.asker.adopt(program, len(pictures))
         session.asker.refine(draft, pictures, options.feedback)
         return _finish(options, session, _converse(options, session, draft, pictures), pictures, draft)
 

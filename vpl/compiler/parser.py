@@ -1,5 +1,6 @@
 """From text to a syntax tree. A line that does not parse becomes `Broken`, and parsing goes on with the next."""
 
+from collections.abc import Iterator
 from functools import cache
 
 from lark import Lark, Token, UnexpectedToken
@@ -18,7 +19,7 @@ class _Builder(Builder):
     def parse_inside(self, token: Token, span: Span) -> s.Expression:
         offset = span.start - layout.span_of(token).start
         text = token.value[offset : offset + span.end - span.start]
-        line = Line(0, [Token(part.type, part.value, (part.start_pos or 0) + span.start) for part in _lark().lex(text)])
+        line = Line(0, [Token(part.type, part.value, (part.start_pos or 0) + span.start) for part in _lex(text)])
         match _parse_line(line) if line.tokens else None:
             case (s.Discard(value=value),):
                 return value
@@ -30,13 +31,19 @@ def _lark() -> Lark:
     return Lark(grammar.text(), parser="lalr", lexer="basic", transformer=_Builder())
 
 
+def _lex(text: str) -> Iterator[Token]:
+    """With the parser's own lexer, since `Lark.lex` builds a new one each time."""
+    tokens: Iterator[Token] = _lark().parse_interactive(text).lexer_thread.lex(None)
+    return tokens
+
+
 def parse(text: str) -> tuple[s.Module, list[Diagnostic]]:
     if len(text) > limits.SOURCE_CHARACTERS:
         message = f"the program is {limits.past('source_characters', 'characters')}"
         return s.Module((s.Broken(Span(0, 1)),), ()), [
             Diagnostic("limit", Span(0, 1), message, "split it into several")
         ]
-    lines, comments = layout.split(text, _lark().lex(text))
+    lines, comments = layout.split(text, _lex(text))
     blocks = _Blocks(lines)
     return s.Module(blocks.top(), tuple(comments)), blocks.diagnostics
 

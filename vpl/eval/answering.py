@@ -6,11 +6,11 @@ from typing import Any
 from PIL import Image
 
 from vpl.asking import settler
+from vpl.chat import as_text
 from vpl.compiler.api import compile
 from vpl.diagnostics import CompileError
 from vpl.eval.datasets import Task
 from vpl.generate.draft import Draft, WritingError
-from vpl.generate.prompt import as_text
 from vpl.generate.question import Question
 from vpl.runtime.pictures import decode
 from vpl.runtime.runner import Result

@@ -34,10 +34,6 @@ def turns(examples: Iterable[Example]) -> list[Message]:
     ]
 
 
-def as_text(messages: Iterable[Message]) -> str:
-    return "\n".join(message.content for message in messages)
-
-
 def _head(together: bool) -> str:
     return specs.prompts().instructions + (specs.prompts().together if together else "")
 

@@ -6,9 +6,7 @@ import re
 import textwrap
 import tokenize
 import warnings as python_warnings
-from collections import Counter
 from dataclasses import dataclass
-
 from typing import cast
 
 from msgspec import structs

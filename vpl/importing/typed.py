@@ -9,7 +9,7 @@ from vpl.compiler.parser import parse
 from vpl.compiler.rules.view import applied
 from vpl.compiler.statements import Statements
 from vpl.diagnostics import Edit, Source, Span
-from vpl.types import BOOL, FLOAT, INT, NOTHING, REGION, STR, ListOf, Record, Type
+from vpl.types import BOOL, FLOAT, INT, NOTHING, REGION, STR, ListOf, Type
 
 _MOST_PASSES = 12
 

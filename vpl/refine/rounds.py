@@ -8,6 +8,7 @@ from vpl import specs
 from vpl.chat import Message
 from vpl.compiler.core import Program
 from vpl.compiler.rules.dropped_word import objects_left_out
+from vpl.compiler.rules.view import FINDERS, View
 from vpl.generate.draft import Draft, Note, Round, WritingError
 from vpl.generate.masking import as_example
 from vpl.generate.recall import body_of
@@ -71,8 +72,15 @@ def _judge(new: Round, best: Round, draft: Draft, trial: Trial, human: str) -> N
         new.notes.append(
             Note("compile", f"this no longer looks for the {lost[0]}, which the question names", doubt=5.0)
         )
+    elif not human and not best.answered and _searches(best.program) and not _searches(new.program):
+        # That is the direct answer under another name, and in the library it would stand in for good programs.
+        new.notes.append(Note("compile", "this no longer looks for what the question names", doubt=5.0))
     else:
         _try(new, trial)
+
+
+def _searches(program: Program) -> bool:
+    return any(View(program).calls(*FINDERS))
 
 
 def _sendable(one: Round, writer: Writer) -> list[Note]:
