@@ -12,39 +12,36 @@ from pathlib import Path
 
 WORDINGS = {
     r"How many (.+) are to the (left|right) of the (.+)\?": [
-        "Looking {1} of the {2}, how many {0} do you see?",
-        "Tell me how many {0} are on the {1} side of the {2}.",
+        "Give me a count of the {0} located {1} of the {2}.",
+        "How many {0} can be seen to the {1} side of the {2}?",
     ],
     r"How many (.+) are (?:in the image|there)\?": [
-        "How many {0} appear in this photo?",
-        "I'd like a count of the {0}.",
+        "In this picture, how many {0} are shown?",
+        "How many {0} do we have here?",
     ],
-    r"Count the (.+)\.": ["What's the total number of {0} here?", "Please tell me how many {0} you can find."],
+    r"Count the (.+)\.": ["Could you count the {0} for me?", "Report the number of {0} in the scene."],
     r"The first image has more (.+) than the second image\.": [
-        "Are there more {0} in the first photo than in the second photo?",
-        "Compared with the second picture, the first one contains more {0}.",
+        "Is it true that the first picture shows more {0} than the second picture?",
+        "There are fewer {0} in the second photo than in the first photo.",
     ],
-    r"Is there (.+) but no (.+)\?": [
-        "Does the scene include {0} and not a single {1}?",
-        "Do you see {0} without any {1}?",
-    ],
+    r"Is there (.+) but no (.+)\?": ["Is {0} visible while no {1} is?", "Does the image contain {0}, but not any {1}?"],
     r"Are there more (.+) than (.+)\?": [
-        "Does this picture have more {0} than {1}?",
-        "Are {0} more numerous than {1} here?",
+        "Is the count of {0} higher than the count of {1}?",
+        "Do you see more {0} than {1}?",
     ],
     r"Is the (.+) to the left or to the right of the (.+)\?": [
-        "Relative to the {1}, is the {0} on the left or the right?",
-        "Does the {0} appear left or right of the {1}?",
+        "Is the {0} situated on the right or on the left of the {1}?",
+        "On which side of the {1} is the {0}: left or right?",
     ],
     r"Are there at least (\d+) (.+)\?": [
-        "Does the photo show {0} or more {1}?",
-        "Can I find at least {0} {1} in this picture?",
+        "Is the number of {1} at least {0}?",
+        "Does the scene contain a minimum of {0} {1}?",
     ],
     r"Is the (.+) higher in the image than the (.+)\?": [
-        "Does the {0} appear above the {1} in the photo?",
-        "Is the {0} positioned higher up than the {1}?",
+        "In the photo, is the {1} lower than the {0}?",
+        "Is the {0} located above the {1}?",
     ],
-    r"Find the (left|right)most (.+)\.": ["Show me the {1} that is furthest to the {0}.", "Where's the {0}most {1}?"],
+    r"Find the (left|right)most (.+)\.": ["Point out the {1} on the far {0}.", "Locate the {0}-most {1}, please."],
 }
 
 

@@ -1,6 +1,6 @@
 # Written by `vpl compress`.
 format: 1
-specs: 296f2634cffb
+specs: c9a4203e6fa4
 llm: ''
 definitions:
   Region.find: every object of that name

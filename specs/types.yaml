@@ -130,6 +130,7 @@ types:
       Is the drum on the right side of the piano?: return image.the("drum").right_of(image.the("piano"))
       Is the broom to the right or to the left of the bucket that is rusty?: return "left" if image.the("broom").left_of(image.the("bucket")) else "right"
       Which side of the tractor is the farmer on, left or right?: return "left" if image.the("farmer").left_of(image.the("tractor")) else "right"
+      Relative to the pier, is the swan left or right?: return "left" if image.the("swan").left_of(image.the("pier")) else "right"
       Is the nest above or below the lantern?: return "above" if image.the("nest").above(image.the("lantern")) else "below"
       Is there a pumpkin to the right of the wooden crate?: return image.exists("pumpkin", right_of=image.the("crate"))
       Do you see a harp to the left of the juggler who is smiling?: return image.exists("harp", left_of=image.the("juggler"))

@@ -17,7 +17,7 @@ others: [there, here, it, they, them, he, she, him, you, i, we, me, us, one, one
   type, sort, name, color, colour, colors, material, shape, size, side, part, half, piece, pieces, item, items, article,
   image, images, picture, pictures, photo, photos, photograph, scene, shot, frame, camera, something, anything, middle,
   center, centre, far, further, farther, furthest, farthest, closest, nearest, bigger, larger, smaller, taller, shorter,
-  wider, biggest, largest, smallest, tallest, widest, maybe, perhaps, today, now, again, anywhere, somewhere]
+  wider, biggest, largest, smallest, tallest, widest, relative, compared, respect, numerous, maybe, perhaps, today, now, again, anywhere, somewhere]
 
 numbers: [zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve]
 

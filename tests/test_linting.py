@@ -106,6 +106,12 @@ def test_fixes_converge(text, mended):
     assert vpl.fix(text) == vpl.fix(mended) == mended
 
 
+def test_a_question_settles_which_extreme_is_meant():
+    wrong, right = (f'return {pick}(image.find("cup"), key=lambda r: r.x)' for pick in ("max", "min"))
+    assert vpl.fix(wrong, question="Which cup is furthest to the left?") == right
+    assert vpl.fix(wrong, question="Which of the cups left of the jug is nearest to it?") == wrong
+
+
 def test_formatting_keeps_comments_and_is_idempotent():
     text = "# Why?\r\nparam  n=2 # two\r\nif(image.x>n) :\r\n\treturn [ 'a',   # first\r\n\t  'b']\r\n\r\n\r\n\r\n\r\nreturn[ ]"
     formatted = vpl.format_program(text)

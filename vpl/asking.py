@@ -132,9 +132,9 @@ class Asker:
         kinds = (method.signals or ()) if method.share_text and method.refine != "never" else ()
 
         def trial(program: Program) -> tuple[list[Note], str, bool]:
-            # An edit can take minutes, and there is no judging it. What it finds is judged by the run itself.
+            # An edit can take minutes, and there is no judging it, so it is neither tried nor learned.
             if types.IMAGE in types.leaves(program.answer_type):
-                return [], "an edited picture", True
+                return [], "an edited picture", False
             notes: list[Note] = []
             outcomes: dict[int, str | None] = {}
             settle = settler(question, program, method.direct)

@@ -22,7 +22,7 @@ from vpl.runtime.models.hub import first_line
 from vpl.specs import Model
 
 MAX_REPLY_TOKENS = 200
-_STATES_IN_MEMORY_BYTES = 600 << 20
+_STATES_IN_MEMORY_BYTES = 400 << 20
 
 
 def _shared(a: list[int], b: list[int]) -> int:
@@ -123,6 +123,7 @@ class LocalLLM:
         prompt = speller.spell(messages, answering=True)
         if len(prompt) > (room := decoder.context - MAX_REPLY_TOKENS):
             raise SetupError(f"the prompt is {len(prompt)} tokens long, and {self.name} has room for {room}")
+        decoder.reserve(len(prompt) + MAX_REPLY_TOKENS)
         fixed = max((count for count, message in enumerate(messages, 1) if message.fixed), default=0)
         self._recall(prompt[: _shared(speller.spell(messages[:fixed], answering=False), prompt[:-1])] if fixed else [])
         decoder.rewind(_shared(decoder.tokens, prompt[:-1]))
@@ -151,7 +152,7 @@ class LocalLLM:
     def _recall(self, prefix: list[int]) -> None:
         """Have the decoder hold the prefix, always rounded as it is when kept, so that keeping changes nothing."""
         decoder, key = self._decoder, tuple(prefix)
-        if prefix == self._prefix:
+        if prefix == self._prefix == decoder.tokens[: len(prefix)]:
             return
         self._prefix = []
         decoder.rewind(0)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from vpl.runtime.models.device import Device, open_session
 
 MAX_CONTEXT_TOKENS = 4096
+_STEP = 512
 
 
 class Decoder:
@@ -27,11 +28,15 @@ class Decoder:
         self._pasts = [name for name in inputs if name.startswith("past_key_values.")]
         self._needs_positions = "position_ids" in inputs
         self._kind = np.float16 if "float16" in inputs[self._pasts[0]] else np.float32
-        self._shape = len(self._pasts), 1, shape["num_key_value_heads"], self.context, shape["head_size"]
-        # Pages that are never written take no memory.
-        self._host = np.zeros(self._shape, self._kind)
+        self._host = np.zeros((len(self._pasts), 1, shape["num_key_value_heads"], 0, shape["head_size"]), self._kind)
         self._binding = self._session.io_binding()
-        self._bind()
+
+    def reserve(self, length: int) -> None:
+        """Have room for that many tokens, which may empty the cache. Each takes about 0.4 MB."""
+        layers, _, heads, room, size = self._host.shape
+        if length > room:
+            self._host, self.tokens = np.zeros((layers, 1, heads, -(-length // _STEP) * _STEP, size), self._kind), []
+            self._bind()
 
     def _bind(self) -> None:
         from onnxruntime import OrtValue

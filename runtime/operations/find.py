@@ -18,8 +18,8 @@ from vpl.words import singular
 
 # How much the answerer's word on whether a thing is there counts, beside the locator's score.
 _ANSWERER_WEIGHT = 0.5
-# A further instance needs these odds, and this share of the best one's.
-_LEAST_ODDS, _LEAST_SHARE = 1.5, 0.55
+# A further instance needs these odds, and the first share of the best one's. With the second share it needs no more.
+_LEAST_ODDS, _LEAST_SHARE, _EQUAL_SHARE = 1.5, 0.55, 0.85
 
 
 def _odds(region: Region) -> float:
@@ -45,7 +45,8 @@ def _located(models: Models, picture: Picture, noun: str) -> list[Region]:
     proposed, believed = gather(works)
     if not proposed or math.log(_odds(proposed[0])) + _ANSWERER_WEIGHT * believed <= 0:
         return []
-    least = max(_LEAST_ODDS, _LEAST_SHARE * _odds(proposed[0]))
+    best = _odds(proposed[0])
+    least = min(max(_LEAST_ODDS, _LEAST_SHARE * best), _EQUAL_SHARE * best)
     return [proposed[0], *(other for other in proposed[1:] if _odds(other) >= least)]
 
 

@@ -63,7 +63,7 @@ def _programs(file: Path, linter: Linter, options: Namespace) -> Iterator[Listed
         is_vpl = file.suffix.lower() == ".vpl" or (file is sources.STDIN and format_of(source.text) == "vpl")
         if not is_vpl:
             raise SetupError(f"{source.name}: --fix changes only vpl programs. `vpl import` makes one")
-        mended = fix(source.text, linter.silenced)
+        mended = fix(source.text, linter.silenced, options.question)
         if mended != source.text or file is sources.STDIN:
             sources.rewrite(file, mended)
         if mended != source.text:

@@ -19,7 +19,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def fix(text: str, silenced: frozenset[str] = frozenset()) -> str:
+def fix(text: str, silenced: frozenset[str] = frozenset(), question: str = "") -> str:
     """The text with its safe fixes made. A fix for a warning is kept only if the program still checks."""
     source, sound = Source(text), None
     for _ in range(_MOST_PASSES):
@@ -29,7 +29,10 @@ def fix(text: str, silenced: frozenset[str] = frozenset()) -> str:
                 return sound
             found = checked
         else:
-            sound, found = source.text, [warning for warning in warnings(checked) if warning.code not in silenced]
+            sound, found = (
+                source.text,
+                [warning for warning in warnings(checked, question) if warning.code not in silenced],
+            )
         edits: list[Edit] = []
         for diagnostic in found:
             # A fix is made whole or not at all.

@@ -138,8 +138,6 @@ def _lookups(question: Question) -> Iterator[str]:
             for article in ("a ", "the ", ""):
                 name = f'{{image.ask("What {noun} is this?")}}'
                 yield f'f"{text[: found.start()]}{article}{name}{text[found.end() :]}"'
-    if not pointers and not {"it", "he", "she", "they", "here"} & set(question.words):
-        yield "question"
 
 
 class _Grammar:
@@ -231,6 +229,10 @@ class _Grammar:
 
         return self._define(f"test{depth}{'r' * item}", forms())
 
+    def _extreme(self, depth: int) -> str | None:
+        form = f'("min(" | "max(") {self._rule(_REGIONS, depth)} ", key=lambda r: " {self._rule(FLOAT, 1, True)} ")"'
+        return self._define(f"extreme{depth + 1}", [form])
+
     def _subject(self, item: bool) -> str:
         """What a question is about. The question itself says how that looks, so the bare noun will do."""
         return f'{self._rule(REGION, 0, item)} ".the(" NOUN ")"'
@@ -277,7 +279,7 @@ class _Grammar:
             yield f'"sum(" {loops and self._rule(INT, depth, True)} " for r in " {loops} ")"'
             yield f'{self._rule(INT, min(depth, 1), item)} (" + " | " - ") {count}'
         elif kind == REGION and self._is_extreme:
-            yield f'("min(" | "max(") {loops} ", key=lambda r: " {loops and self._rule(FLOAT, 1, True)} ")"'
+            yield from [] if item else [f"{self._extreme(depth)}"]
         elif kind == _REGIONS:
             yield f'"[r for r in " {loops} " if " {loops and self._test(depth, True)} "]"'
         elif kind == _TEXTS:
@@ -288,6 +290,9 @@ class _Grammar:
         signature, (owner, _, short) = signatures(name)[0], name.rpartition(".")
         whole = self._rule(REGION, 0, item)
         receivers = {"": "", "Region": f'{self._rule(REGION, depth, item)} "."', "Image": f'{whole} "."'}
+        is_own_question = "question" in signature.keywords and owner == "Region" and not passes_question
+        if is_own_question and not (item or self._question.together or self._question.remarks):
+            receivers[owner] = f'{self._extreme(depth - 1)} "."'
         if "relations" in signature.text or passes_question:
             receivers[owner] = f'{whole} "."'
         if owner == "Image" and (edited := self._rule(IMAGE, depth, item)):

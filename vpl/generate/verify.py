@@ -46,7 +46,7 @@ class Verdict:
 
 def verify(reply: str, question: Question, obstacles: Obstacles = lambda _: []) -> Verdict:
     text = spell_out(extract_program(reply), question)
-    mended = fix(spell_out(fix(text), question))
+    mended = fix(spell_out(fix(text), question), question="" if question.remarks else question.text)
     verdict = verify_text(mended, question, obstacles)
     # An LLM that has lapsed into ViperGPT's API means its y axis too, so that is imported even if a fix would pass.
     if verdict.program is None or format_of(text) != "vpl":

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from vpl import specs, words
 from vpl.compiler import core
 from vpl.compiler.rules.view import FINDERS, Finding, View, applied, text_of, unwrapped
+from vpl.diagnostics import Edit, Span
 
 CODE = "reversed-direction"
 QUESTION = "Is the lamp above the bed?"
@@ -12,13 +13,7 @@ BAD = 'return image.the("bed").above(image.the("lamp"))'
 GOOD = 'return image.the("lamp").above(image.the("bed"))'
 
 _LESSER = {"left_of": "Region.x", "above": "Region.y", "in_front_of": "Region.depth"}
-_EXTREMES = {
-    "leftmost": ("min", "x"),
-    "rightmost": ("max", "x"),
-    "topmost": ("min", "y"),
-    "highest": ("min", "y"),
-    "lowest": ("max", "y"),
-}
+_FARTHEST = ("furthest", "farthest", "far", "most", "extreme")
 
 
 def _place(view: View, node: core.Node) -> int | None:
@@ -72,8 +67,25 @@ def check(view: View) -> Iterator[Finding]:
         between = words.relations_named(view.question[min(first, second) : max(first, second)])
         if between & {name, opposite} == {opposite if first < second else name}:
             yield Finding(call.span, "the question has this direction the other way round", "swap the two objects")
-    for word in _EXTREMES.keys() & set(view.question) if len(_EXTREMES.keys() & set(view.question)) == 1 else ():
-        right, axis = _EXTREMES[word]
-        for call in view.calls("max" if right == "min" else "min"):
-            if any(isinstance(key, core.Each) and applied(key.body, f"Region.{axis}") for key in call.arguments):
-                yield Finding(call.span, f"the {word} one has the {right}imum `{axis}`", f"use `{right}`")
+    yield from _extremes(view)
+
+
+def _extremes(view: View) -> Iterator[Finding]:
+    """`min` for `max`, where the question says "leftmost", "largest" or "furthest to the left"."""
+    is_farthest = not set(view.question).isdisjoint(_FARTHEST)
+    known = specs.names().extremes
+    named = {known[word] for word in view.question if word in known and (is_farthest or word.endswith(("most", "est")))}
+    for extreme in named if len(named) == 1 and specs.words().negations.isdisjoint(view.question) else ():
+        right, wrong = ("max", "min") if extreme.greatest else ("min", "max")
+        for call in view.calls(wrong):
+            if any(
+                isinstance(key, core.Each) and applied(key.body, f"Region.{extreme.measure}") for key in call.arguments
+            ):
+                fix = (
+                    (Edit(Span(call.span.start, call.span.start + 3), right),)
+                    if view.text(call.span)[:3] == wrong
+                    else ()
+                )
+                yield Finding(
+                    call.span, f"the question asks for the {right}imum `{extreme.measure}`", f"use `{right}`", fix
+                )
