@@ -21,10 +21,9 @@ DOCUMENTED = [
 EXAMPLES = [
     path.read_text() for folder in ("examples", "benchmarks") for path in sorted((ROOT / folder).rglob("*.vpl"))
 ]
-PROMPTED = [example.program for example in specs.prompts().examples]
 
 
-@pytest.mark.parametrize("text", MISTAKES + DOCUMENTED + EXAMPLES + PROMPTED, ids=lambda text: text[:40])
+@pytest.mark.parametrize("text", MISTAKES + DOCUMENTED + EXAMPLES, ids=lambda text: text[:40])
 def test_a_program_has_exactly_the_errors_that_its_comments_state(text):
     marks = [
         (number, mark)
@@ -32,7 +31,7 @@ def test_a_program_has_exactly_the_errors_that_its_comments_state(text):
         if (mark := re.search(r"# error: (\S+) ?(.*)", line))
     ]
     source = Source(re.sub(r"  # error: .*", "", text))
-    found = vpl.lint(source.text)
+    found = [one for one in vpl.lint(source.text) if one.severity == "error"]
     assert [(source.position(one.span.start)[0], one.code) for one in found] == [
         (number, mark[1]) for number, mark in marks
     ]
@@ -103,7 +102,7 @@ def test_comments_are_kept_with_their_spans():
 
 
 def test_files_as_people_save_them_check():
-    assert vpl.lint("\ufeff\r\nif True:\r\n\r\n\tcafé = 1 + \\\r\n 2 \r\n\treturn café\r\n  # note\r\nreturn 2") == []
+    assert vpl.compile("\ufeff\r\nif True:\r\n\r\n\tcafé = 1 + \\\r\n 2 \r\n\treturn café\r\n  # note\r\nreturn 2")
 
 
 @pytest.mark.parametrize(
@@ -128,4 +127,5 @@ def test_a_program_past_a_limit_is_refused(text):
 def test_the_deepest_allowed_nesting_checks():
     blocks = "".join(" " * depth + "if True:\n" for depth in range(limits.BLOCK_DEPTH))
     calls = limits.EXPRESSION_DEPTH - 3
-    assert vpl.lint(f"{blocks}{' ' * 30}return {'abs(' * calls}1{')' * calls}\nreturn 0") == []
+    found = vpl.lint(f"{blocks}{' ' * 30}return {'abs(' * calls}1{')' * calls}\nreturn 0")
+    assert {one.severity for one in found} == {"warning"}

@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw
 import vpl
 from vpl.chat import Message
 from vpl.runtime.models import device
+from vpl.runtime.models.decoder import Decoder
 from vpl.runtime.models.device import CPU, CUDA, Graph
 
 pytestmark = pytest.mark.models
@@ -146,7 +147,7 @@ def test_cuda_that_cannot_start_is_an_error_when_asked_for_and_a_warning_otherwi
 
 
 def test_a_local_llm_replies_the_same_after_another_prompt():
-    llm = vpl.Session(device="cpu", llm=SMALL_LLM).llm
+    llm = vpl.Session(device="cpu", llm=SMALL_LLM, cache=False).llm
     france, italy = (
         [Message("user", f"What is the capital of {land}? Answer in one sentence.")] for land in ("France", "Italy")
     )
@@ -156,7 +157,23 @@ def test_a_local_llm_replies_the_same_after_another_prompt():
     assert llm.reply(france) == first
 
 
+def test_a_fixed_prefix_is_read_once_for_all_sessions_and_changes_no_reply(monkeypatch):
+    def reply(land, **settings):
+        fed.clear()
+        messages = [Message("system", "You name capitals. " * 30, fixed=True), Message("user", f"{land}?<|im_end|>")]
+        with vpl.Session(device="cpu", llm=SMALL_LLM, **settings) as session:
+            return session.llm.reply_under(messages, 'start: "The capital is " /[A-Z][a-z]{2,9}/ "."').text
+
+    fed, feed = [], Decoder.feed
+    monkeypatch.setattr(Decoder, "feed", lambda self, tokens: fed.extend(tokens) or feed(self, tokens))
+    assert reply("France") == "The capital is Paris."
+    kept = reply("Italy")
+    assert (len(fed) < 40, fed.count(2)) == (True, 1)
+    assert reply("Italy", cache=False) == kept
+    assert len(fed) > 120
+
+
 def test_the_readmes_question_is_answered_with_the_default_models(cli):
-    code, out, err = cli("ask", "Is the spoon to the right of the cup?", PHOTOS / "coffee.jpg")
+    code, out, err = cli("ask", "Is the spoon to the right of the cup?", PHOTOS / "coffee.jpg", "--no-reuse")
     assert (code, out) == (0, "yes\n")
     assert 'image.the("spoon")' in err

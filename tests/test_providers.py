@@ -1,11 +1,14 @@
 import io
 import json
+import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from conftest import PHOTOS
+
+from vpl.generate import providers
 
 KEY = "sk-test-0123456789"
 
@@ -115,6 +118,14 @@ def test_an_unusable_reply_gives_one_message(ask, server, provider, text, ending
     code, out, err = ask(PHOTOS / "cat.jpg")
     assert (code, out, err.count("error:"), len(server.requests)) == (1, "", 1, 1)
     assert words in err
+
+
+def test_a_server_that_hangs_gives_one_message(cli, provider, monkeypatch):
+    monkeypatch.setattr(providers, "TIMEOUT_SECONDS", 0.1)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        code, _, err = cli("ask", "Why?", PHOTOS / "cat.jpg", "--llm", f"{provider}:m", "--base-url", url)
+    assert (code, err.count("error:"), "gave no reply" in err) == (2, 1, True)
 
 
 def test_a_missing_key_is_named(cli, provider):
