@@ -32,7 +32,7 @@ def collection(tmp_path):
 def test_lint_reports_files_and_folders(cli):
     Path("sub").mkdir()
     Path("sub/bad.VPL").write_text("return imag")
-    Path("good.vpl").write_bytes("\ufeffreturn 1\r\n".encode())
+    Path("good.vpl").write_bytes("\ufeffreturn image.width\r\n".encode())
     assert cli("lint", "good.vpl")[:2] == (0, "")
     code, out, _ = cli("lint", ".", "--json")
     place = {"file": "sub/bad.VPL", "line": 1, "column": 8, "end_line": 1, "end_column": 12}
