@@ -8,6 +8,7 @@ vpl's time includes classifying, retrieving and checking. The library spares no 
 import tempfile
 import time
 from pathlib import Path
+from statistics import fmean
 
 import torch
 import transformers
@@ -20,8 +21,14 @@ from vpl.runtime.models.causal import LocalLLM
 from vpl.runtime.models.device import CPU
 
 MODEL = specs.lineups().default["write"]
-FIRST = ["What shade is the awning?", "How many gulls sit left of the mast?"]
-LATER = ["Is the cobbler's apron torn or whole?", "Are there fewer than 4 buoys?"]
+QUESTIONS = [
+    "What shade is the awning?",
+    "How many gulls sit left of the mast?",
+    "Is the cobbler's apron torn or whole?",
+    "Are there fewer than 4 buoys?",
+    "Is the rope wet or dry?",
+    "What is tied to the pier?",
+]
 
 
 def session(folder):
@@ -37,9 +44,11 @@ def timed(work, questions):
 def main():
     with tempfile.TemporaryDirectory() as folder:
         warm = session(Path(folder))
-        warm.write("Is it foggy out there?")
-        drafts, first = timed(warm.write, FIRST)
-        more, later = timed(warm.write, LATER)
+        drafts, first, later = [warm.write("Is it foggy out there?")], [], []
+        for question in QUESTIONS:
+            [draft], seconds = timed(warm.write, [question])
+            (later if any(one.type == draft.type for one in drafts) else first).append(seconds)
+            drafts.append(draft)
         fresh = timed(lambda question: session(Path(folder)).write(question), ["What shade is the hull?"])[1]
         del warm
     checkpoint = hub.download(MODEL)
@@ -51,11 +60,11 @@ def main():
         inputs = tokenizer.apply_chat_template(turns, add_generation_prompt=True, return_tensors="pt", return_dict=True)
         return model.generate(**inputs, do_sample=False, max_new_tokens=60)
 
-    plain = timed(generate, [drafts[0], more[1]])[1]
+    plain = timed(generate, drafts[-2:])[1]
     print(f"transformers, loaded: {plain:.1f} s a question")
     for name, seconds in (
-        ("first question of a type, ever", first),
-        ("later ones", later),
+        ("first question of a type, ever", fmean(first)),
+        ("later ones", fmean(later)),
         ("new session, loading included", fresh),
     ):
         print(f"vpl, {name}: {seconds:.1f} s, {plain / seconds:.1f}x")
