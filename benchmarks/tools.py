@@ -55,10 +55,9 @@ def corpus(path):
 if __name__ == "__main__":
     for name, programs in (("one-line programs", SEEDS), ("example files", FILES), ("both", SEEDS + FILES)):
         vpl.lint(programs[0])
-        own, python = (
-            rate(vpl.lint, programs, 10),
-            rate(ast.parse, [text.replace("param ", "") for text in programs], 10),
-        )
+        # Python 3.11 cannot parse an f-string that nests its own quotes.
+        plain = [text.replace("param ", "") for text in programs if 'f"' not in text]
+        own, python = rate(vpl.lint, programs, 10), rate(ast.parse, plain, 10)
         print(f"lint, {name}: {own:.0f} a second, {python / own:.0f}x the time of ast.parse")
     print(f"format: {rate(vpl.format_program, FILES, 1):.0f} a second")
     for given in sys.argv[1:]:
