@@ -1,16 +1,24 @@
+import asyncio
 import io
 import json
 import socket
 import threading
+from base64 import b64encode
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 from conftest import PHOTOS
 
+from vpl.chat import Message, Reply
+from vpl.errors import SetupError
+from vpl.folders import cache_folder
 from vpl.generate import providers
 
 KEY = "sk-test-0123456789"
+LOGIN = b64encode(b"me:open@sesame").decode()
+HELLO = [Message("user", "Hello")]
 
 
 def completion(provider, text, ending="done"):
@@ -39,8 +47,16 @@ def server():
             served.requests.append((self.path, json.loads(self.rfile.read(int(self.headers["Content-Length"])))))
             self.send_response(served.status)
             self.send_header("Content-Type", "application/json")
-            self.send_header("retry-after-ms", "1")
+            self.send_header("retry-after-ms", served.pause)
+            self.send_header("Location", "/elsewhere")
             self.end_headers()
+            served.headers = self.headers
+            if served.body is None:
+                with suppress(OSError):
+                    while not served.left.wait(0.01):
+                        self.wfile.write(b" ")
+                served.left.set()
+                return
             self.wfile.write(json.dumps(served.body).encode())
 
         def log_message(self, *_):
@@ -48,14 +64,21 @@ def server():
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as served:
         served.requests, served.status, served.url = [], 200, f"http://127.0.0.1:{served.server_port}"
+        served.pause, served.left = "1", threading.Event()
         threading.Thread(target=served.serve_forever, args=(0.01,), daemon=True).start()
         yield served
+        served.left.set()
         served.shutdown()
 
 
 @pytest.fixture(params=["openai", "anthropic"])
 def provider(request):
     return request.param
+
+
+@pytest.fixture
+def llm(server, provider):
+    return providers.PROVIDERS[provider]("m", server.url)
 
 
 @pytest.fixture
@@ -99,7 +122,14 @@ def test_together_asks_one_question_about_all(ask, server, provider):
 
 @pytest.mark.parametrize(
     ("status", "words", "tries"),
-    [(401, "key was refused", 1), (404, "no such model", 1), (429, "rate limit", 3), (200, "not a chat reply", 1)],
+    [
+        (200, "not a chat reply", 1),
+        (307, "redirects", 1),
+        (400, "said: No luck with <key>", 1),
+        (401, "key was refused", 1),
+        (404, "no such model", 1),
+        (429, "rate limit", 3),
+    ],
 )
 def test_a_failed_request_gives_one_message_without_the_key(ask, server, status, words, tries):
     server.status, server.body = status, {"error": {"message": f"No luck with {KEY}"}}
@@ -126,6 +156,97 @@ def test_a_server_that_hangs_gives_one_message(cli, provider, monkeypatch):
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
         code, _, err = cli("ask", "Why?", PHOTOS / "cat.jpg", "--llm", f"{provider}:m", "--base-url", url)
     assert (code, err.count("error:"), "gave no reply" in err) == (2, 1, True)
+
+
+def test_a_server_that_trickles_is_hung_up_on(llm, server, monkeypatch):
+    monkeypatch.setattr(providers, "TIMEOUT_SECONDS", 0.5)
+    server.body = None
+    with pytest.raises(SetupError, match="gave no reply"):
+        llm.reply(HELLO)
+    assert not server.requests or server.left.wait(60)
+
+
+def test_a_long_pause_before_a_retry_ends_at_the_deadline(llm, server, monkeypatch):
+    monkeypatch.setattr(providers, "TIMEOUT_SECONDS", 0.5)
+    server.status, server.body, server.pause = 503, {}, "60000"
+    with pytest.raises(SetupError, match="gave no reply"):
+        llm.reply(HELLO)
+
+
+def test_a_reply_can_be_had_inside_an_event_loop(llm, server, provider):
+    async def cell():
+        return llm.reply(HELLO)
+
+    server.body = completion(provider, "Hi")
+    assert asyncio.run(cell()) == Reply("Hi", 7, 3)
+
+
+def test_a_reply_needs_no_usage_but_its_text_must_be_text(llm, server, provider):
+    server.body = completion(provider, "Hi") | {"usage": {}}
+    assert llm.reply(HELLO) == Reply("Hi", 0, 0)
+    server.body = completion(provider, [{"text": "Hi"}])
+    with pytest.raises(SetupError, match="not a chat reply"):
+        llm.reply(HELLO)
+
+
+def test_only_openai_itself_is_sent_a_token_limit(server, monkeypatch):
+    server.body = completion("openai", "Hi")
+    providers.OpenAI("m", server.url).reply(HELLO)
+    monkeypatch.setattr(providers.OpenAI, "service", server.url)
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("OPENAI_BASE_URL", "")
+    providers.OpenAI("m", None).reply(HELLO)
+    assert [request.get("max_completion_tokens") for _, request in server.requests] == [None, 8000]
+
+
+def test_anthropic_is_sent_no_empty_text(server):
+    server.body = completion("anthropic", "Hi")
+    providers.Anthropic("m", server.url).reply([*HELLO, Message("assistant", ""), *HELLO])
+    [(_, request)] = server.requests
+    assert ("system" in request, [turn["content"] for turn in request["messages"]]) == (False, ["Hello"] * 2)
+
+
+def test_a_server_gets_the_key_and_no_other_credential(server, provider, monkeypatch):
+    for name in ("OPENAI_ADMIN_KEY", "OPENAI_WEBHOOK_SECRET", "ANTHROPIC_AUTH_TOKEN"):
+        monkeypatch.setenv(name, "sesame")
+    server.body = completion(provider, "Hi")
+    for key in ("", KEY):
+        monkeypatch.setenv(f"{provider.upper()}_API_KEY", key)
+        providers.PROVIDERS[provider]("m", server.url).reply(HELLO)
+        assert (server.headers["Authorization"], "sesame" in str(server.headers)) == (f"Bearer {key or 'none'}", False)
+
+
+def test_no_secret_is_shown_or_kept(cli, server, provider, monkeypatch):
+    monkeypatch.setenv(f"{provider.upper()}_API_KEY", KEY)
+    llm = "--llm", f"{provider}:m", "--base-url", server.url.replace("//", "//me:open%40sesame@")
+    Path("p.vpl").write_text('param what = "Why?"\nreturn know(what)')
+    server.body = completion(provider, "return image.width > 9")
+    runs = [
+        cli("ask", "Is it wide?", PHOTOS / "cat.jpg", "--report", "a.html", "-o", "a.jsonl", "--save", "a.vpl", *llm),
+        cli("run", "p.vpl", PHOTOS / "cat.jpg", "--report", "b.html", "-o", "b.csv", *llm),
+    ]
+    server.status, server.body = 400, {"error": {"message": f"Bad {KEY}, {LOGIN} or open@sesame"}}
+    runs += [cli("run", "p.vpl", PHOTOS / "cat.jpg", "--set", "what=How?", "--report", "c.html", "-o", "c.csv", *llm)]
+    assert ([code for code, _, _ in runs], server.headers["Authorization"]) == ([0, 0, 2], f"Basic {LOGIN}")
+    assert "The server said: Bad <key>, <key> or <key>" in runs[2][2]
+    files = [file for folder in (Path(), cache_folder()) for file in folder.rglob("*") if file.is_file()]
+    assert {"a.html", "a.jsonl", "b.csv", "library.sqlite", "cache.db"} <= {file.name for file in files}
+    everything = repr(runs).encode() + b"".join(file.read_bytes() for file in files)
+    assert [secret for secret in (KEY, LOGIN, "sesame") if secret.encode() in everything] == []
+
+
+@pytest.mark.parametrize("url", ["localhost:80", "http://", "http://me:sesame/1@localhost", "http://localhost/\n"])
+def test_a_malformed_base_url_is_refused_without_being_quoted(cli, provider, url):
+    code, _, err = cli("ask", "Why?", PHOTOS, "--llm", f"{provider}:m", "--base-url", url)
+    assert (code, "the base URL must be" in err, "sesame" in err) == (2, True, False)
+
+
+def test_an_unusable_proxy_gives_one_message(llm, monkeypatch):
+    monkeypatch.setenv("all_proxy", "gopher://me:sesame@127.0.0.1")
+    monkeypatch.setenv("no_proxy", "")
+    with pytest.raises(SetupError, match="check the proxy") as caught:
+        llm.reply(HELLO)
+    assert "sesame" not in str(caught.value)
 
 
 def test_a_missing_key_is_named(cli, provider):
