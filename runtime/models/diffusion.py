@@ -43,7 +43,7 @@ class Diffusion:
                 dtype=torch.float16 if place == "cuda" else torch.float32,
             ).to(place)
         except Exception as error:  # The hub client's errors, and those of each part of the pipeline.
-            raise SetupError(f"`replace` cannot load {model.name}: {hub.first_line(error)}") from error
+            raise SetupError(f"`replace` cannot load {model.name}: {hub.explain(error)}") from error
         self._pipeline.set_progress_bar_config(disable=True)
         self._generator, self._kernel, self._lock = torch.Generator(), Kernel(self._run), threading.Lock()
 
