@@ -1,4 +1,6 @@
 import json
+from importlib.util import find_spec
+from ipaddress import ip_address
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,8 @@ from PIL import Image
 import vpl
 from vpl.cluster import run_on_ray
 
-ray = pytest.importorskip("ray")
+# Ray reads its settings on import, so that is left to vpl.
+pytestmark = pytest.mark.skipif(not find_spec("ray"), reason="needs the `ray` extra")
 
 
 @pytest.mark.models
@@ -19,6 +22,20 @@ def test_a_cluster_gives_the_rows_of_a_local_run(cli):
     local = cli(*command)
     assert {json.loads(line)["status"] for line in local[1].splitlines()} == {"ok", "not_found", "error"}
     assert cli(*command, "--ray", "local")[:2] == local[:2]
+
+
+def test_a_local_cluster_keeps_to_this_machine():
+    import psutil
+
+    rows = run_on_ray(vpl.compile("return image.width"), [PHOTOS / "coffee.jpg"], "local", cache=False)
+    assert next(rows)["answer"] == 600
+    children = psutil.Process().children(recursive=True)
+    commands = [" ".join(child.cmdline()) for child in children]
+    pids = {psutil.Process().pid, *(child.pid for child in children)}
+    hosts = {port.laddr.ip for port in psutil.net_connections() if port.pid in pids and port.status == "LISTEN"}
+    rows.close()
+    assert not any("dashboard.py" in command for command in commands)
+    assert {ip_address(host.removeprefix("::ffff:")).is_loopback for host in hosts} == {True}
 
 
 def test_a_killed_worker_costs_no_row(tmp_path):

@@ -9,6 +9,7 @@ from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -91,14 +92,23 @@ def run_on_ray(
 
 def _connect(address: str) -> Any:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    if address == "local":
+        # Despite its name, this is what keeps Ray's ports on loopback on Linux too. It is read on import.
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+    else:
+        # A try at a wrong address takes 40 seconds, and Ray would make 20.
+        os.environ.setdefault("RAY_NUM_REDIS_GET_RETRIES", "1")
     try:
         import ray
         import ray.data
     except ImportError:
         raise SetupError("--ray needs vpl's `ray` extra: pip install '.[ray]' in vpl's folder") from None
     options = {"include_dashboard": False} if address == "local" else {}
+    # Even with the dashboard and usage statistics off, Ray starts a process that asks the metadata services of three
+    # clouds where it is running. No option prevents that.
+    no_dashboard = patch("ray._private.node.Node.start_api_server")
     try:
-        with redirect_stdout(sys.stderr):
+        with redirect_stdout(sys.stderr), no_dashboard:
             ray.init(address, log_to_driver=False, logging_level=logging.ERROR, **options)
     except (ConnectionError, ValueError, RuntimeError) as error:
         raise SetupError(f"cannot join the Ray cluster at {address}: {error}") from error
