@@ -4,6 +4,7 @@ import runpy
 import sys
 from pathlib import Path
 
+import onnxruntime
 import onnxruntime_genai
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -34,6 +35,9 @@ def export(checkpoint: Path, folder: Path, precision: str) -> None:
 
     ids = AutoTokenizer.from_pretrained(checkpoint)(_TEXT).input_ids
     original = AutoModelForCausalLM.from_pretrained(checkpoint)(torch.tensor([ids])).logits[0, -1]
+    if device == "cuda":
+        # A CPU build of torch has not loaded CUDA's libraries.
+        onnxruntime.preload_dlls()
     model = onnxruntime_genai.Model(str(folder))
     settings = onnxruntime_genai.GeneratorParams(model)
     settings.set_search_options(max_length=len(ids) + 1)

@@ -10,12 +10,39 @@ from transformers import SamModel
 from vpl.runtime.export.graphs import Exporter, Normalize, photos
 
 MODEL_TYPES = ("sam",)
+_QUERIES_AT_ONCE = 128
+
+
+class _AttentionInParts(nn.Module):
+    """SAM's attention over the whole picture, whose scores take gigabytes unless the queries go a few at a time."""
+
+    def __init__(self, whole: Any, side: int) -> None:
+        super().__init__()
+        self.qkv, self.proj, self.heads, self.scale = whole.qkv, whole.proj, whole.num_attention_heads, whole.scale
+        self.rows, self.columns = (
+            nn.Parameter(whole.get_rel_pos(side, side, table)) for table in (whole.rel_pos_h, whole.rel_pos_w)
+        )
+
+    def forward(self, hidden_states: Tensor) -> tuple[Tensor, None]:
+        grid = hidden_states.shape[1:3]
+        query, key, value = self.qkv(hidden_states).reshape(grid.numel(), 3, self.heads, -1).permute(1, 2, 0, 3)
+        by_row = torch.einsum("hyxc,ykc->hyxk", query.unflatten(1, grid), self.rows).flatten(1, 2)[..., None]
+        by_column = torch.einsum("hyxc,xkc->hyxk", query.unflatten(1, grid), self.columns).flatten(1, 2)[:, :, None]
+        parts = zip(*(one.split(_QUERIES_AT_ONCE, 1) for one in (query * self.scale, by_row, by_column)), strict=True)
+        key = key.transpose(1, 2)
+        gathered = [
+            ((some @ key).unflatten(2, grid) + row + column).flatten(2).softmax(-1) @ value
+            for some, row, column in parts
+        ]
+        return self.proj(torch.cat(gathered, 1).transpose(0, 1).reshape_as(hidden_states)), None
 
 
 class _Picture(nn.Module):
     def __init__(self, encoder: Any, normalize: Normalize) -> None:
         super().__init__()
         self.encoder, self.normalize = encoder, normalize
+        for layer in (layer for layer in encoder.layers if not layer.window_size):
+            layer.attn = _AttentionInParts(layer.attn, encoder.pos_embed.shape[1])
 
     def forward(self, pixels: Tensor) -> Any:
         return self.encoder(self.normalize(pixels))[0].half()
@@ -38,7 +65,7 @@ class _Mask(nn.Module):
 def export(checkpoint: Path, exporter: Exporter, normalize: Normalize) -> None:
     model: Any = SamModel.from_pretrained(checkpoint, attn_implementation="eager")
     half = model.config.vision_config.image_size // 2
-    # One pass needs gigabytes, so the graph takes one picture, and four photos share it.
+    # One pass fills any device, so the graph takes one picture, and four photos share it.
     pixels = photos(half, half)[:4].unflatten(0, (2, 2)).transpose(1, 2).reshape(1, 2 * half, 2 * half, 3)
     picture = model.get_image_embeddings(normalize(pixels))
     box = torch.tensor([[[0.25, 1.05, 0.7, 1.75]]]) * half

@@ -15,7 +15,7 @@ from vpl.errors import SetupError
 from vpl.runtime.scheduler import CORES
 
 _CUDA = "CUDAExecutionProvider"
-_OUT_OF_MEMORY = ("failed to allocate", "out of memory", "alloc_failed", "bad_alloc")
+_OUT_OF_MEMORY = ("failed to allocate", "out of memory", "alloc_failed", "bad_alloc", "available memory of")
 
 log = logging.getLogger("vpl")
 

@@ -47,6 +47,7 @@ class Ocr:
             "Det.limit_side_len": 32,
             "EngineConfig.onnxruntime.intra_op_num_threads": self._device.threads,
             "EngineConfig.onnxruntime.use_cuda": self._device.name == "cuda",
+            "EngineConfig.onnxruntime.cuda_ep_cfg.cudnn_conv_algo_search": "HEURISTIC",
         }
         return RapidOCR(params=settings | self._paths)
 

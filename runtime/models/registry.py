@@ -30,7 +30,7 @@ log = logging.getLogger("vpl")
 
 def _refusal(needs: str, model: Model, role: Role) -> SetupError:
     remedy = f"Give a copy with --model {role}=FOLDER, or ask again with `vpl models pull {role}`"
-    return SetupError(f"{needs} {model.name}, which huggingface.co refuses. {remedy}")
+    return SetupError(f"{needs} {model.name}, which the hub refuses. {remedy}")
 
 
 class OnnxModels:
@@ -65,9 +65,7 @@ class OnnxModels:
         """The model in the role, once it is known whether the hub refuses the first choice."""
         model = self.record(role)
         if model.fallback and not self._is_at_hand(role) and hub.was_refused(model):
-            message = (
-                "huggingface.co refuses %s, so %s takes the role `%s` from now on. `vpl models pull %s` asks again"
-            )
+            message = "the hub refuses %s, so %s takes the role `%s` from now on. `vpl models pull %s` asks again"
             log.warning(message, model.name, model.fallback.name, role, role)
         return self.record(role)
 

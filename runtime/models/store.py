@@ -5,14 +5,16 @@ So a killed or concurrent first run leaves either nothing or a finished export.
 """
 
 import hashlib
-import json
 import logging
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
+
+import msgspec
 
 from vpl.errors import SetupError
 from vpl.folders import cache_folder
@@ -21,7 +23,7 @@ from vpl.runtime.models.hub import download
 from vpl.specs import Model
 
 # Raise this with any change to what the exporters write.
-FORMAT = 1
+FORMAT = 2
 _MANIFEST = "manifest.json"
 
 log = logging.getLogger("vpl")
@@ -38,12 +40,36 @@ def export_folder(model: Model, precision: str) -> Path:
     return cache_folder() / "models" / f"{Path(model.name).name}-{precision}-{identity}"
 
 
+def _checksum(file: Path) -> str:
+    with file.open("rb") as opened:
+        return hashlib.file_digest(opened, "sha256").hexdigest()
+
+
 def is_whole(folder: Path) -> bool:
+    """Reading every file would take seconds, so only one that is newer than the manifest is compared in full."""
+    manifest = folder / _MANIFEST
     try:
-        sizes = json.loads((folder / _MANIFEST).read_bytes())
-        return all((folder / name).stat().st_size == size for name, size in sizes.items())
-    except (OSError, ValueError):
+        files, sealed = msgspec.json.decode(manifest.read_bytes(), type=dict[str, tuple[int, str]]), manifest.stat()
+        if any((folder / name).stat().st_size != size for name, (size, _) in files.items()):
+            return False
+        touched = [name for name in files if (folder / name).stat().st_mtime_ns > sealed.st_mtime_ns]
+        if any(_checksum(folder / name) != files[name][1] for name in touched):
+            return False
+    except (OSError, msgspec.MsgspecError):
         return False
+    if touched:
+        with suppress(OSError):
+            manifest.touch()
+    return True
+
+
+def _seal(folder: Path) -> None:
+    files = {file.name: (file.stat().st_size, _checksum(file)) for file in folder.iterdir() if file.is_file()}
+    for name in files:
+        # After a power cut, a file that was not synced can have its size and none of its content.
+        with (folder / name).open("rb+") as opened:
+            os.fsync(opened.fileno())
+    (folder / _MANIFEST).write_bytes(msgspec.json.encode(files))
 
 
 def fetch(model: Model, precision: str) -> Path:
@@ -93,6 +119,5 @@ def _build(model: Model, precision: str, folder: Path) -> None:
             lines = done.stderr.decode(errors="replace").strip().splitlines()
             cause = lines[-1] if done.returncode > 0 and lines else "it was killed, perhaps for lack of memory"
             raise SetupError(f"exporting {model.name} failed: {cause}\nThe details are in {report}")
-        sizes = {file.name: file.stat().st_size for file in built.iterdir() if file.is_file()}
-        (built / _MANIFEST).write_text(json.dumps(sizes))
+        _seal(built)
         built.rename(folder)
