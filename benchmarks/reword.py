@@ -12,36 +12,36 @@ from pathlib import Path
 
 WORDINGS = {
     r"How many (.+) are to the (left|right) of the (.+)\?": [
-        "Give me a count of the {0} located {1} of the {2}.",
-        "How many {0} can be seen to the {1} side of the {2}?",
+        "Looking {1} of the {2}, how many {0} can you count?",
+        "Tell me how many {0} appear on the {1} of the {2}.",
     ],
     r"How many (.+) are (?:in the image|there)\?": [
-        "In this picture, how many {0} are shown?",
-        "How many {0} do we have here?",
+        "What's the total number of {0}?",
+        "How many {0} did the camera catch?",
     ],
-    r"Count the (.+)\.": ["Could you count the {0} for me?", "Report the number of {0} in the scene."],
+    r"Count the (.+)\.": ["Please tally the {0}.", "I need a count of {0}."],
     r"The first image has more (.+) than the second image\.": [
-        "Is it true that the first picture shows more {0} than the second picture?",
-        "There are fewer {0} in the second photo than in the first photo.",
+        "Does image one show a larger number of {0} than image two?",
+        "The second picture has fewer {0} in it than the first one.",
     ],
-    r"Is there (.+) but no (.+)\?": ["Is {0} visible while no {1} is?", "Does the image contain {0}, but not any {1}?"],
+    r"Is there (.+) but no (.+)\?": ["Can {0} be seen, without any {1}?", "Does this show {0} and no {1}?"],
     r"Are there more (.+) than (.+)\?": [
-        "Is the count of {0} higher than the count of {1}?",
-        "Do you see more {0} than {1}?",
+        "Does this photo hold more {0} than {1}?",
+        "Are there fewer {1} than {0} here?",
     ],
     r"Is the (.+) to the left or to the right of the (.+)\?": [
-        "Is the {0} situated on the right or on the left of the {1}?",
-        "On which side of the {1} is the {0}: left or right?",
+        "Would you say the {0} is left of the {1} or right of it?",
+        "Does the {0} lie to the right or the left of the {1}?",
     ],
     r"Are there at least (\d+) (.+)\?": [
-        "Is the number of {1} at least {0}?",
-        "Does the scene contain a minimum of {0} {1}?",
+        "Can you count {0} or more {1}?",
+        "Does the picture have at least {0} {1} in it?",
     ],
     r"Is the (.+) higher in the image than the (.+)\?": [
-        "In the photo, is the {1} lower than the {0}?",
-        "Is the {0} located above the {1}?",
+        "Does the {0} appear higher up than the {1}?",
+        "Is the {1} positioned below the {0} in this shot?",
     ],
-    r"Find the (left|right)most (.+)\.": ["Point out the {1} on the far {0}.", "Locate the {0}-most {1}, please."],
+    r"Find the (left|right)most (.+)\.": ["Show me the {1} furthest to the {0}.", "Where's the {0}most {1}?"],
 }
 
 

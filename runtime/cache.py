@@ -3,6 +3,7 @@
 import hashlib
 import io
 import logging
+import shutil
 import sqlite3
 from collections.abc import Callable, Hashable
 from pathlib import Path
@@ -64,7 +65,12 @@ class ResultCache:
                 self._shelves[shelf] = diskcache.Cache(self._folder / shelf, size_limit=SHELF_BYTES[shelf])
             return action(self._shelves[shelf])
         except (OSError, sqlite3.Error, diskcache.Timeout) as error:
-            log.warning("going on without the result cache in %s, which is safe to delete: %s", self._folder, error)
+            # SQLite has subclasses for every fault but a spoilt file.
+            if type(error) is sqlite3.DatabaseError:
+                shutil.rmtree(self._folder / shelf, ignore_errors=True)
+                log.warning("the result cache in %s was damaged, and the next run starts it anew", self._folder)
+            else:
+                log.warning("going on without the result cache in %s, which is safe to delete: %s", self._folder, error)
             self._folder = None
             return None
 

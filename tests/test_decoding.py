@@ -75,3 +75,16 @@ def test_whatever_it_spells_checks_and_suits_the_question():
             verdict.text,
             verdict.faults,
         )
+
+
+@pytest.mark.parametrize(
+    ("question", "is_guessed"),
+    [
+        ("Does the goat stand left or right of the gate?", False),
+        ("Is the goat above or below the gate?", False),
+        ("Is the goat facing left or right?", True),
+        ("Is the goat behind or in front of the gate?", True),
+    ],
+)
+def test_a_side_is_measured_and_not_guessed(question, is_guessed):
+    assert accepts(Question(question), "return image.pick(question, options)") == is_guessed

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from vpl.folders import cache_folder
+
 VPL = [sys.executable, "-m", "vpl"]
 RUN = [*VPL, "run", "p.vpl", "in"]
 
@@ -84,3 +86,35 @@ def test_with_no_network_the_missing_model_is_named(tmp_path):
     done = subprocess.run(RUN, capture_output=True, text=True, env=offline)
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
     assert "cannot download facebook/detr-resnet-50" in done.stderr
+
+
+def test_a_damaged_result_cache_is_started_anew(cli):
+    clean = cli(*RUN[3:])
+    for file in (cache_folder() / "results").rglob("cache.db"):
+        file.write_bytes(b"\xff" * file.stat().st_size)
+    code, out, err = cli(*RUN[3:])
+    assert (code, out, "was damaged" in err) == (0, clean[1], True)
+    assert cli(*RUN[3:]) == clean
+
+
+def test_a_cache_that_cannot_be_written_costs_only_a_warning(cli):
+    (cache_folder() / "results").write_text("a file, as permissions do not stop root")
+    code, out, err = cli(*RUN[3:])
+    assert (code, len(out.splitlines()), err.count("going on without the result cache")) == (0, 40, 1)
+
+
+def test_processes_share_a_new_cache():
+    children = [subprocess.Popen([*RUN, "--json"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) for _ in range(3)]
+    [(out, err)] = {child.communicate() for child in children}
+    assert (len(out.splitlines()), err) == (40, b"40 ok\n")
+
+
+def test_a_second_process_cannot_write_to_an_output_in_use(cli):
+    with subprocess.Popen([*RUN, "-o", "rows.jsonl", "--json"], stdout=subprocess.PIPE) as child:
+        child.stdout.readline()
+        child.send_signal(signal.SIGSTOP)
+        outcomes = [cli(*RUN[3:], "-o", "rows.jsonl", flag) for flag in ("--resume", "--overwrite")]
+        child.send_signal(signal.SIGCONT)
+        child.communicate()
+    assert [(code, "another vpl process" in err) for code, _, err in outcomes] == [(2, True)] * 2
+    assert widths() == list(range(10, 50))

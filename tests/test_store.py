@@ -1,3 +1,4 @@
+import os
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -49,7 +50,18 @@ def test_a_failed_export_leaves_nothing_and_the_next_works(model, exporter, code
     assert [path for path in folder.parent.iterdir() if path.is_dir()] == [folder]
 
 
-def test_a_truncated_export_is_rebuilt(model, exporter):
+@pytest.mark.parametrize(("name", "text"), [("graph.onnx", "we"), ("graph.onnx", "\0" * 7), ("manifest.json", "[]")])
+def test_a_damaged_export_is_rebuilt(model, exporter, name, text):
     exporter.codes = [0, 0]
-    (store.fetch(model, "int8") / "graph.onnx").write_text("we")
-    assert (store.fetch(model, "int8") / "graph.onnx").read_text() == "weights"
+    folder = store.fetch(model, "int8")
+    os.utime(folder / "manifest.json", (0, 0))
+    (folder / name).write_text(text)
+    assert ((store.fetch(model, "int8") / "graph.onnx").read_text(), exporter.count) == ("weights", 2)
+
+
+def test_an_export_that_was_copied_in_any_order_is_kept(model, exporter):
+    exporter.codes = [0]
+    manifest = store.fetch(model, "int8") / "manifest.json"
+    os.utime(manifest, (0, 0))
+    store.fetch(model, "int8")
+    assert (exporter.count, manifest.stat().st_mtime > 0) == (1, True)

@@ -1,5 +1,6 @@
 """Joins the compiler, generation and the runtime. The CLI is a thin layer over this."""
 
+import gc
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -70,7 +71,16 @@ class Session:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Give back the models' memory. If the session is used again, they are loaded again."""
         self._results.close()
+        self.store.release()
+        for loaded in ("asker", "llm"):
+            vars(self).pop(loaded, None)
+        # An adapter and its kernels refer to each other, and a few such objects never set off the collector.
+        gc.collect()
 
     def run(
         self,
@@ -84,14 +94,22 @@ class Session:
         Pictures are paths, folders, PIL images or uint8 arrays. They are read as the results are taken, so an endless
         iterable will do. A picture that cannot be read gives a result with the status `error`.
         """
+        return self._run(program, expand(pictures), params, review)
+
+    def _run(
+        self,
+        program: Program,
+        pictures: Iterable[PictureSource],
+        params: Mapping[str, Any] | None,
+        review: Review | None,
+    ) -> Generator[Result, None, None]:
         prepared = self.plan(program, params)
         for role in prepared.needed:
             getattr(self.models, PLAYERS[role])
         for node in prepared.own:
             own.implementation(node.operation)
-        sources = expand(pictures)
-        groups: Iterable[list[PictureSource]] = ([source] for source in sources)
-        if program.together and not (groups := [list(sources)])[0]:
+        groups: Iterable[list[PictureSource]] = ([source] for source in pictures)
+        if program.together and not (groups := [list(pictures)])[0]:
             raise SetupError("there are no pictures to run on")
         return Runner(self.models, self.device, self._results).run(prepared, groups, review)
 
@@ -100,7 +118,7 @@ class Session:
         sources = list(expand(pictures))
         if len(sources) != 1 and not program.together:
             raise SetupError(f"this program runs on one picture at a time, but got {len(sources)}: use `run`")
-        [result] = self.run(program, sources, params)
+        [result] = self._run(program, sources, params, None)
         return result
 
     def write(self, question: str, *, together: int = 0) -> Draft:
@@ -141,7 +159,7 @@ class Session:
             return getattr(self.models, "embedder", None) or self.store.embedder
 
         types = self.settings.question_types()
-        return Asker.of(self.llm, self.method, types, self.library, embedder, self.models, self.run)
+        return Asker.of(self.llm, self.method, types, self.library, embedder, self.models, self._run)
 
     def explain(self, program: Program, params: Mapping[str, Any] | None = None) -> Explanation:
         return explain(self.plan(program, params), self.models)

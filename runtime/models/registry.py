@@ -79,6 +79,10 @@ class OnnxModels:
         else:
             getattr(self, PLAYERS[role])
 
+    def release(self) -> None:
+        for player in (*PLAYERS.values(), "embedder"):
+            vars(self).pop(player, None)
+
     @cached_property
     def labels(self) -> frozenset[str]:
         model, folder = self.lineup["detect"], self.export_folder("detect")

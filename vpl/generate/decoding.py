@@ -140,6 +140,17 @@ def _lookups(question: Question) -> Iterator[str]:
                 yield f'f"{text[: found.start()]}{article}{name}{text[found.end() :]}"'
 
 
+def _asks_for_side(question: Question, usable: Collection[str]) -> bool:
+    """As "left or right of the gate" does, and "facing left or right" does not."""
+    options = list(question.expected.options)
+    named = words.relations_named(options)
+    if len(options) != 2 or named not in ({"left_of", "right_of"}, {"above", "below"}) or not named <= set(usable):
+        return False
+    return bool(
+        re.search(rf"\bside\b|\b({'|'.join(map(re.escape, options))}) (of|than|the)\b", " ".join(question.words))
+    )
+
+
 class _Grammar:
     def __init__(self, question: Question, operations: Collection[str]) -> None:
         self._question = question
@@ -192,9 +203,11 @@ class _Grammar:
             )
         if options:
             region, test = self._rule(REGION, 0), self._test(_DEPTH)
-            answers.append(f'{region} ".pick(question, options" (", about=" {self._subject(False)})? ")"')
-            if "Region.choose" in self._operations:
-                answers.append(f'{self._rule(REGION, 1)} ".choose(options)"')
+            # The models can only guess on which side of something a thing is, and its box tells.
+            if not (test and _asks_for_side(self._question, self._relations)):
+                answers.append(f'{region} ".pick(question, options" (", about=" {self._subject(False)})? ")"')
+                if "Region.choose" in self._operations:
+                    answers.append(f'{self._rule(REGION, 1)} ".choose(options)"')
         elif "side" in self._question.vocabulary and expected.kind == "text":
             options, test = [quoted('"left"'), quoted('"right"')], self._test(_DEPTH)
         for one, other in (options, options[::-1]) if len(options) == 2 and test else ():
