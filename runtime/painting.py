@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFilter, ImageFont
 
 from vpl.errors import SetupError
@@ -17,6 +18,7 @@ Box = tuple[int, int, int, int]
 
 _BLUR_CELLS = 6
 _LABEL_CHARACTERS = 80
+_LABEL_ROWS = 12
 _TAG_COLORS = ("#c2185b", "#1565c0", "#2e7d32", "#e65100", "#6a1b9a", "#00838f")
 _TEXT_FONTS = ("DejaVuSans.ttf", "NotoSans-Regular.ttf", "Arial Unicode.ttf", "arial.ttf")
 # Two of these hold bitmaps, and open at one size only.
@@ -108,14 +110,35 @@ def tag(pixels: Image.Image, regions: list[Region], labels: list[str]) -> None:
     draw, font = ImageDraw.Draw(pixels), _font(max(12, max(pixels.size) // 32))
     texts = [" ".join(label.split())[:_LABEL_CHARACTERS] for label in labels]
     colors = [_TAG_COLORS[zlib.crc32(text.encode()) % len(_TAG_COLORS)] for text in texts]
-    for region, color in zip(regions, colors, strict=True):
+    widths = [draw.textlength(text, font) + 2 * line if text else 0 for text in texts]
+    places = place_labels(regions, widths, font.getbbox("Ag")[3] + 2 * line)
+    for region, text, color, (left, top, _, bottom) in zip(regions, texts, colors, places, strict=True):
         draw.rectangle(region.box, outline=color, width=line)
-    for region, text, color in zip(regions, texts, colors, strict=True):
+        if text and (top > region.bottom or bottom < region.top):
+            x = min(max(left, region.left), region.right) + line / 2
+            draw.line((x, top, x, region.bottom if top > region.bottom else region.top), color, line)
+    for text, color, (left, top, right, bottom) in zip(texts, colors, places, strict=True):
         if text:
-            width, height = draw.textlength(text, font) + 2 * line, font.getbbox("Ag")[3] + 2 * line
-            left, top = max(min(region.left, pixels.width - width), 0), max(region.top - height, 0)
-            draw.rectangle((left, top, left + width, top + height), color)
+            draw.rectangle((left, top, right, bottom), color)
             draw.text((left + line, top + line), text, "white", font)
+
+
+def place_labels(regions: list[Region], widths: list[float], height: float) -> list[tuple[float, float, float, float]]:
+    """A box for each region's label: over its top left corner, or else the nearest place that hides the least."""
+    placed = np.zeros((len(regions), 4))
+    # A large region has more places along its edges, so the small ones choose first.
+    order = sorted(range(len(regions)), key=lambda at: regions[at].width * regions[at].height)
+    for done, at in enumerate(order):
+        region, width, taken = regions[at], widths[at], placed[order[:done]]
+        rows = np.array(sorted(range(-_LABEL_ROWS, _LABEL_ROWS + 1), key=lambda row: abs(row + 0.75)))
+        tops = np.clip(region.top + height * rows, 0, max(region.picture.height - height, 0)).repeat(2)
+        lefts = np.clip([region.left, region.right - width] * len(rows), 0, max(region.picture.width - width, 0))
+        boxes = np.stack([lefts, tops, lefts + width, tops + height], 1)
+        shared = np.minimum(boxes[:, None, 2:], taken[:, 2:]) - np.maximum(boxes[:, None, :2], taken[:, :2])
+        hidden = shared.clip(0).prod(2).sum(1)
+        gaps = np.maximum(tops - region.bottom, region.top - tops - height).clip(0)
+        placed[at] = boxes[np.lexsort((gaps.round(), hidden.round()))[0]]
+    return [(left, top, right, bottom) for left, top, right, bottom in placed.tolist()]
 
 
 def repaint(pixels: Image.Image, region: Region, inpaint: Callable[[Image.Image, Image.Image], Image.Image]) -> None:

@@ -1,3 +1,4 @@
+import itertools
 import json
 from pathlib import Path
 
@@ -7,6 +8,8 @@ from PIL import ExifTags, Image
 from scenes import Scene
 
 import vpl
+from vpl.runtime.painting import place_labels
+from vpl.runtime.values import Picture, Region
 
 NOISE = np.random.default_rng(0).integers(0, 256, (100, 200, 3), np.uint8)
 CAR = np.s_[50:90, 40:90]
@@ -54,6 +57,21 @@ def test_tags_show_their_labels():
     assert changed(own)[50, 40:90].all()
     assert (own[:, :120] == given[:, :120]).all()
     assert (own != given).any()
+
+
+@pytest.mark.parametrize("box", [(80, 40, 90, 50), (0, 0, 200, 100), (195, 95, 200, 100)])
+def test_labels_lie_apart_and_inside_the_picture(box):
+    picture = Picture("", 200, 100)
+    labels = [Region(picture, *place) for place in place_labels([Region(picture, *box)] * 5, [40] * 5, 15)]
+    assert all(0 <= one.left < one.right <= 200 and 0 <= one.top < one.bottom <= 100 for one in labels)
+    assert not any(one.iou(other) for one, other in itertools.combinations(labels, 2))
+    assert (labels[0].left, labels[0].top) == (min(box[0], 160), max(box[1] - 15, 0))
+
+
+def test_a_second_tag_on_a_region_leaves_the_first_to_be_read():
+    one, two = (edit(f'image.tag([image.the("car")] * {len(labels)}, {labels})') for labels in (["a"], ["a", "wide"]))
+    assert (one[35:48, 40:48] == two[35:48, 40:48]).all()
+    assert (one != two).any()
 
 
 def test_an_emoji_is_known_by_name():

@@ -13,11 +13,12 @@ from typing import Any
 import jinja2
 from PIL import Image
 
-from vpl.compiler.core import Program
+from vpl.compiler.core import Binding, Program, walk
 from vpl.diagnostics import printable
 from vpl.edits import edited_pictures
 from vpl.generate.draft import Draft, Round
 from vpl.refine.feedback import summary
+from vpl.runtime.painting import place_labels
 from vpl.runtime.pictures import decode
 from vpl.runtime.runner import Result
 from vpl.runtime.values import Failure, Region
@@ -38,6 +39,17 @@ class _Shown:
     height: int
     data: str
     boxes: dict[tuple[float, ...], tuple[Region, str]] = field(default_factory=dict)
+
+    @property
+    def em(self) -> float:
+        return max(self.width, self.height) / 32
+
+    def labels(self) -> list[tuple[str, str, tuple[float, float, float, float]]]:
+        """Each box's text, color and label box. A monospace character is 0.6 em wide."""
+        regions, colors = [region for region, _ in self.boxes.values()], [color for _, color in self.boxes.values()]
+        texts = [f"{printable(region.label[:40])} {region.score:.2f}" for region in regions]
+        places = place_labels(regions, [0.6 * self.em * (len(text) + 1) for text in texts], 1.3 * self.em)
+        return list(zip(texts, colors, places, strict=True))
 
 
 def _regions_in(value: Any) -> list[Region]:
@@ -69,6 +81,8 @@ class Report:
         self._program, self._draft, self._side = program, draft, 640 if is_gallery else 1280
         self._cards: list[dict[str, Any]] = []
         self._total, self._keys = 0, count()
+        bindings = (node for node in walk(program.root) if isinstance(node, Binding) and node.name)
+        self._value_spans = {binding.span: binding.value.span for binding in bindings}
 
     def add(self, result: Result) -> None:
         self._total += 1
@@ -78,7 +92,11 @@ class Report:
         lines: list[dict[str, Any]] = [
             {"text": text, "steps": [], "more": 0} for text in self._program.source.text.rstrip().split("\n")
         ]
+        calls = {step.span for step in result.trace if step.models or step.arguments}
         for step in result.trace:
+            # Such a name only repeats a row: that of its call, or after an `if` that of the branch taken.
+            if (value := self._value_spans.get(step.span)) in calls or value == step.span:
+                continue
             number = self._program.source.position(step.span.start)[0]
             line, color = (
                 lines[number - 1],
@@ -92,7 +110,7 @@ class Report:
             for region in regions[:_REGIONS_A_STEP] if found else ():
                 shown[region.picture.name].boxes.setdefault(region.box, (region, color))
             crops = [(shown[one.picture.name], one, color) for one in regions[:_REGIONS_A_STEP]]
-            code = self._program.source.quote(step.span) if step.models or step.arguments else step.name
+            code = self._program.source.quote(step.span) if step.span in calls else step.name
             line["steps"].append({"code": code, "value": summary(step.value), "crops": crops})
         for region in _regions_in(result.answer):
             if region.picture.name in shown:
@@ -114,6 +132,7 @@ class Report:
             autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
         )
         environment.filters["printable"] = printable
+        environment.filters["printable_lines"] = lambda text: "\n".join(map(printable, text.split("\n")))
         template = environment.from_string(files("vpl.report").joinpath("page.html").read_text(encoding="utf-8"))
         draft = self._draft
         rounds = draft.rounds if draft else []
