@@ -1,10 +1,12 @@
 """The YAML specs, each validated against its record type as it loads."""
 
+import re
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
+import yaml
 
 from vpl.errors import SetupError
 from vpl.folders import read_text
@@ -13,6 +15,12 @@ T = TypeVar("T")
 Role = Literal["detect", "locate", "match", "answer", "depth", "read", "segment", "inpaint", "write", "embed"]
 
 OPERATION_GROUPS = ("find", "look", "relations", "geometry", "knowledge", "edit", "helpers")
+
+_PASTING_SLIPS = {
+    r"^ *\t": "is indented with a tab: use spaces",
+    r"(^ *|[:-])\xa0|\xa0:": "has a non-breaking space: use a plain one",
+    r"^```": "is a Markdown fence: remove it",
+}
 
 
 class Spec(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
@@ -173,11 +181,41 @@ class Prompts(Spec, frozen=True):
     know_list: str
 
 
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    """PyYAML alone would let a repeated key replace the first without a word."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                raise yaml.MarkedYAMLError(problem=f"`{key.value}` is given twice", problem_mark=key.start_mark)
+            seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
 def load(path: Path, record: type[T]) -> T:
+    """A section with nothing under it, as when its lines are commented out, counts as absent."""
+    text = read_text(path)
     try:
-        return msgspec.yaml.decode(read_text(path), type=record)
-    except msgspec.MsgspecError as error:
-        raise SetupError(f"{path} is not valid: {error}") from error
+        fields = yaml.load(text, _Loader) or {}
+        if isinstance(fields, dict):
+            fields = {name: value for name, value in fields.items() if value is not None}
+        return msgspec.convert(fields, record)
+    except yaml.MarkedYAMLError as error:
+        place = f", line {error.problem_mark.line + 1}," if error.problem_mark else ""
+        raise SetupError(f"{path}{place} is not valid YAML: {error.problem}{_likely_cause(text)}") from error
+    # PyYAML lets the last three through for a value that does not suit its tag, such as the date 2024-13-45.
+    except (yaml.YAMLError, msgspec.ValidationError, ValueError, LookupError, AttributeError) as error:
+        cause = str(error).partition("\n")[0]
+        raise SetupError(f"{path} is not valid: {cause}{_likely_cause(text)}") from error
+
+
+def _likely_cause(text: str) -> str:
+    for pattern, cause in _PASTING_SLIPS.items():
+        if found := re.search(pattern, text, re.MULTILINE):
+            line = text.count("\n", 0, found.start()) + 1
+            return f". Line {line} {cause}"
+    return ""
 
 
 def _bundled(name: str, record: type[T]) -> T:

@@ -21,6 +21,7 @@ from vpl.runtime.values import Edited
 
 _LEDGER = ".vpl-edits"
 _WRITTEN = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".avif")
+_NO_FOLDERS = (".jsonl", ".csv", ".json", ".html", ".txt", ".pdf", ".svg", ".zip")
 
 
 def gives_pictures(program: Program) -> bool:
@@ -56,7 +57,7 @@ class PictureFiles:
         self._is_single = program.answer_type == types.IMAGE and not program.together
         self._inputs = set(map(_identity, inputs)) - {None}
         self._root = Path(os.path.commonpath([_absolute(path).parent for path in inputs]))
-        if output.suffix.lower() in (".jsonl", ".csv"):
+        if output.suffix.lower() in _NO_FOLDERS and not output.is_dir():
             raise SetupError("this program gives an edited picture, so --output needs a picture file or a folder")
         if self._is_file:
             if output.suffix.lower() not in _WRITTEN:

@@ -21,6 +21,11 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 _OWN_COLUMNS = ("image", "status", "message", "run")
 _JSON_ROW_START = b'{"images": ['
 _MARK_AT_END = re.compile(rb'(?:,|"run": ")(r[0-9a-f]{8})(?:"}|\r|\n|$)')
+_NOT_A_ROW = "is not a row as vpl writes them"
+
+
+class _Unfit(ValueError):
+    """Why a line of the output file stops a run from resuming."""
 
 
 def json_line(row: Row) -> str:
@@ -69,9 +74,10 @@ class RowFile:
         try:
             with self._path.open("rb") as file:
                 return {os.path.abspath(image): status for image, status in self._finished(file)}  # noqa: PTH100
-        except (ValueError, LookupError, TypeError, csv.Error):
-            cause = "it is damaged, or is not the output of this program with these params, run from this folder"
-            raise SetupError(f"cannot resume {self._path}: {cause}") from None
+        except (ValueError, LookupError, TypeError, csv.Error) as error:
+            line = self._path.read_bytes().count(b"\n", 0, self._kept_bytes) + 1
+            cause = error if isinstance(error, _Unfit) else _NOT_A_ROW
+            raise SetupError(f"cannot resume {self._path}: line {line} {cause}") from None
 
     @contextmanager
     def writing(self) -> Iterator["RowFile"]:
@@ -110,29 +116,38 @@ class RowFile:
                 continue
             text = pending.decode("utf-8-sig", "surrogateescape")
             if self._is_csv and not self._kept_bytes:
-                _require(next(csv.reader([text])) == self._header)
+                self._require_header(next(csv.reader([text])) == self._header)
             elif text.strip():
                 yield self._read_row(text)
             self._kept_bytes, pending = self._kept_bytes + len(pending), b""
+        if self._is_csv and not self._kept_bytes:
+            self._require_header(_csv_line(self._header).encode().startswith(pending))
         _require(self._is_cut_off_row(pending))
+
+    def _require_header(self, is_there: bool) -> None:
+        cause = "The file is another program's, or was saved with other columns, separators or encoding"
+        _require(is_there, f"is not the header `{','.join(self._header)}`. {cause}")
 
     def _is_cut_off_row(self, tail: bytes) -> bool:
         marks = [mark.decode() for mark in _MARK_AT_END.findall(tail)]
         if marks and (marks[1:] or marks[0] not in self._marks.values() or tail.endswith(b"\n")):
             return False
-        if self._is_csv:
-            return bool(self._kept_bytes) or _csv_line(self._header).encode().startswith(tail)
-        return _JSON_ROW_START.startswith(tail[: len(_JSON_ROW_START)])
+        return self._is_csv or _JSON_ROW_START.startswith(tail[: len(_JSON_ROW_START)])
 
     def _read_row(self, text: str) -> tuple[str, str]:
-        if not self._is_csv:
+        if self._is_csv:
+            csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+            image, status, *_, mark = next(csv.reader([text]))
+            image = image[1:] if _cell(image[1:]) == image else image
+        else:
             row = json.loads(text)
-            _require(row["run"] == self._mark(row["images"][0]))
-            return "; ".join(row["images"]), row["status"]
-        csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-        image, status, *_, mark = next(csv.reader([text]))
-        _require(mark == self._mark(image))
-        return image[1:] if _cell(image[1:]) == image else image, status
+            image, status, mark = "; ".join(row["images"]), row["status"], row["run"]
+        _require(status in ("ok", "not_found", "error"))
+        _require(mark == self._mark(image), "is from another program, other params or another working folder")
+        # Such bytes are right only if they are a file's own name.
+        is_garbled = any("\udc80" <= char <= "\udcff" for char in image) and not Path(image.split("; ")[0]).exists()
+        _require(not is_garbled, "is not UTF-8 text. Save the file with the encoding UTF-8")
+        return image, status
 
 
 def _working_folder(output: Path) -> str:
@@ -141,9 +156,9 @@ def _working_folder(output: Path) -> str:
     return os.path.relpath(here, output.absolute().parent) if here.drive == output.absolute().drive else str(here)
 
 
-def _require(condition: bool) -> None:
+def _require(condition: bool, cause: str = _NOT_A_ROW) -> None:
     if not condition:
-        raise ValueError
+        raise _Unfit(cause)
 
 
 def _cell(value: Any) -> str:

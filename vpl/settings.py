@@ -35,7 +35,7 @@ class Settings(specs.Spec, frozen=True, kw_only=True):
         file = _expanded(named) if named else config_folder() / "settings.yaml"
         if not named and not file.exists():
             return cls()
-        return (specs.load(file, Settings | None) or cls()).seen_from(file.parent)  # type: ignore[arg-type]
+        return specs.load(file, cls).seen_from(file.parent)
 
     def seen_from(self, folder: Path) -> "Settings":
         """With its relative paths starting in that folder."""

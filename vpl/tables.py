@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -20,16 +21,29 @@ def json_lines(text: str, path: Path | str) -> Rows:
             if line.strip():
                 yield number, msgspec.json.decode(line, type=dict[str, Any])
         except msgspec.MsgspecError as error:
-            raise SetupError(f"{path}, line {number}, is not a JSON object: {error}") from error
+            hint = "The file needs one whole object on each line"
+            raise SetupError(f"{path}, line {number}, is not a JSON object: {error}. {hint}") from error
 
 
 def csv_rows(text: str, path: Path | str) -> Rows:
-    """Each row, with its number as a spreadsheet shows it."""
+    """Each row that is not blank, with its number as a spreadsheet shows it."""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    header = text.partition("\n")[0]
+    # Where the comma is the decimal mark, spreadsheets put semicolons between cells.
+    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    header: list[str] = []
     try:
-        # Where the comma is the decimal mark, spreadsheets put semicolons between cells.
-        reader = csv.DictReader(io.StringIO(text), delimiter=max(",;\t", key=header.count), strict=True)
-        yield from enumerate(reader, 2)
+        for number, cells in enumerate(reader, 1):
+            if not "".join(cells).strip():
+                continue
+            if not header:
+                header = [name.strip() for name in cells]
+                if repeated := [name for name in header if name and header.count(name) > 1]:
+                    raise SetupError(f"{path} has more than one column `{repeated[0]}`")
+            elif "".join(cells[len(header) :]).strip():
+                hint = f"The first row must name the columns, and a cell with a {delimiter!r} needs quotes"
+                raise SetupError(f"{path}, row {number}, has more cells than the header. {hint}")
+            else:
+                yield number, dict(zip_longest(header, cells[: len(header)], fillvalue=""))
     except csv.Error as error:
-        raise SetupError(f"{path} is not valid CSV: {error}") from error
+        raise SetupError(f"{path}, line {reader.line_num}, is not valid CSV: {error}") from error

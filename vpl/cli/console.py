@@ -1,4 +1,4 @@
-"""Messages on stderr."""
+"""Messages on stderr, and text on stdout that cannot steer a terminal."""
 
 import io
 import logging
@@ -11,6 +11,11 @@ from vpl.diagnostics import CompileError, printable
 
 def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
+
+
+def put(text: str) -> None:
+    """A file or a pipe gets the exact text."""
+    sys.stdout.write("\t".join(map(printable_lines, text.split("\t"))) if sys.stdout.isatty() else text)
 
 
 def say(text: str) -> None:
@@ -30,7 +35,8 @@ class _Handler(logging.Handler):
 def attached() -> Iterator[None]:
     """Show vpl's log, and let no character that the terminal lacks end the run."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # What is redirected to a file must be UTF-8 for vpl to read it back, whatever the locale.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     log, handler = logging.getLogger("vpl"), _Handler()
     log.setLevel(logging.INFO)
     log.addHandler(handler)

@@ -1,6 +1,6 @@
 """`vpl library`"""
 
-import sys
+import json
 from argparse import Namespace
 from pathlib import Path
 
@@ -32,7 +32,7 @@ def library(options: Namespace) -> int:
         require_writable(Path(items[0]), options.overwrite)
         write_text(Path(items[0]), store.exported())
     elif action == "export":
-        sys.stdout.write(store.exported())
+        console.put(store.exported())
     elif action == "import":
         return _import(store, Path(items[0]))
     else:
@@ -41,7 +41,8 @@ def library(options: Namespace) -> int:
 
 
 def _import(store: Library, path: Path) -> int:
-    entries = read_entries(path)
+    if not (entries := read_entries(path)):
+        raise SetupError(f"{path} has no entries")
     faulty = [
         entry
         for entry in entries
@@ -52,7 +53,8 @@ def _import(store: Library, path: Path) -> int:
     for entry in faulty:
         console.say(f"error: the entry for {entry.question!r} names no LLM, or its program does not check")
     kept = store.offer(entry for entry in entries if entry not in faulty)
-    console.say(f"{kept} of {len(entries)} entries added; the others are faulty, or no better than yours")
+    others = "; the others are faulty, or no better than yours" if kept < len(entries) else ""
+    console.say(f"{kept} of {len(entries)} entries added{others}")
     return 1 if faulty else 0
 
 
@@ -62,7 +64,7 @@ def _print(store: Library, ids: list[int], options: Namespace) -> None:
         raise SetupError(f"the library has no entry {missing[0]}")
     shown = [entries[one] for one in ids] or [one for one in entries.values() if options.seeds or one.origin != "seed"]
     for entry in shown:
-        print(msgspec.json.encode(entry).decode() if options.json else _words(entry, whole=bool(ids)))
+        print(json.dumps(msgspec.to_builtins(entry)) if options.json else _words(entry, whole=bool(ids)))
     if not ids:
         seeds = sum(entry.origin == "seed" for entry in entries.values())
         console.say(f"{len(entries) - seeds} of your own and {seeds} bundled, in {store.path}")

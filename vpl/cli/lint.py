@@ -9,7 +9,7 @@ from pathlib import Path
 from vpl.cli import console, sources
 from vpl.cli.sources import Listed
 from vpl.compiler.fixes import fix
-from vpl.diagnostics import Diagnostic, Source
+from vpl.diagnostics import Diagnostic, Source, printable
 from vpl.errors import SetupError
 from vpl.importing.formats import format_of
 from vpl.linting import Linter
@@ -34,7 +34,10 @@ def lint(options: Namespace) -> int:
                     show(_line(style, file, listed, one))
         except SetupError as error:
             code = error.exit_code
-            console.complain(error)
+            # On one line, since in a workflow a line of a file's name could pass for an annotation.
+            console.say(printable(f"error: {error}"))
+    if code and not programs:
+        return code
     if style == "summary" or (programs > 1 and counts):
         for (severity, rule), count in counts.most_common():
             (show if style == "summary" else console.say)(f"{count:7} {severity:7} {rule}")
@@ -67,7 +70,7 @@ def _programs(file: Path, linter: Linter, options: Namespace) -> Iterator[Listed
         if mended != source.text or file is sources.STDIN:
             sources.rewrite(file, mended)
         if mended != source.text:
-            console.say(f"fixed {source.name}")
+            console.say(printable(f"fixed {source.name}"))
         source = Source(mended, source.name)
     yield Listed(source)
 
@@ -90,5 +93,5 @@ def _line(style: str, file: Path, listed: Listed, found: Diagnostic) -> str:
 
 
 def _escaped(text: str, marks: str) -> str:
-    """As GitHub's workflow commands need it."""
-    return "".join(f"%{ord(char):02X}" if char in marks or char < " " else char for char in text)
+    """As GitHub's workflow commands need it. GitHub decodes no control character but these two."""
+    return "".join(f"%{ord(char):02X}" if char in marks + "\r\n" else printable(char) for char in text)

@@ -1,6 +1,5 @@
 """`vpl fmt` and `vpl import`"""
 
-import sys
 from argparse import Namespace
 
 from vpl.cli import console, sources
@@ -31,5 +30,5 @@ def fmt(options: Namespace) -> int:
 
 def import_(options: Namespace) -> int:
     file = sources.STDIN if str(options.file) == "-" else options.file
-    sys.stdout.write(import_program(sources.text_of(file), sources.name_of(file)))
+    console.put(import_program(sources.text_of(file), sources.name_of(file)))
     return 0

@@ -1,10 +1,12 @@
 """The programs that a command's paths name: files, folders, standard input, and a column of a table."""
 
 import sys
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vpl.cli import console
 from vpl.diagnostics import Source
 from vpl.errors import SetupError
 from vpl.folders import decode_text, find_files, read_text, write_text
@@ -12,6 +14,7 @@ from vpl.tables import csv_rows, json_lines
 
 STDIN = Path("-")
 _PROGRAM_COLUMNS = ("program", "code")
+_JSON_TABLES = (".jsonl", ".ndjson", ".json")
 
 
 class Listed(NamedTuple):
@@ -38,7 +41,7 @@ def text_of(file: Path) -> str:
 def rewrite(file: Path, text: str) -> None:
     """A file keeps its byte order mark and its kind of line ending."""
     if file is STDIN:
-        sys.stdout.write(text)
+        console.put(text)
         return
     old = file.read_bytes()
     write_text(
@@ -47,23 +50,31 @@ def rewrite(file: Path, text: str) -> None:
 
 
 def is_table(file: Path, column: str | None) -> bool:
-    return file.suffix.lower() in (".jsonl", ".csv") or (file is STDIN and column is not None)
+    return file.suffix.lower() in (*_JSON_TABLES, ".csv", ".tsv") or (file is STDIN and column is not None)
 
 
 def table_programs(file: Path, column: str | None, question_column: str | None) -> Iterator[Listed]:
     text, name = text_of(file), name_of(file)
-    is_json = file.suffix.lower() == ".jsonl" or (file is STDIN and text.lstrip().startswith("{"))
+    is_json = file.suffix.lower() in _JSON_TABLES or (file is STDIN and text.lstrip().startswith("{"))
+    number = 0
     for number, row in (json_lines if is_json else csv_rows)(text, name):
         program = _cell(row, column, _PROGRAM_COLUMNS, f"{name}, row {number}", "--column")
         question = (
             _cell(row, question_column, (), f"{name}, row {number}", "--question-column") if question_column else ""
         )
         yield Listed(Source(program, f"{name}[{number}]"), question, number)
+    if not number:
+        raise SetupError(f"{name} has no rows")
 
 
 def _cell(row: dict[str, Any], chosen: str | None, usual: Sequence[str], place: str, flag: str) -> str:
-    column = chosen or next((name for name in usual if name in row), None)
-    if column not in row or not isinstance(row[column or ""], str | None):
-        columns = ", ".join(map(str, row))
-        raise SetupError(f"{place} has no text under `{column or usual[0]}`. {flag} chooses among {columns}")
-    return row[column or ""] or ""
+    wanted = [chosen] if chosen else usual
+    cells = {_folded(name): cell for name, cell in row.items()} | row
+    column = next((name for one in wanted for name in (one, _folded(one)) if name in cells), None)
+    if column is None or not isinstance(cells[column], str | None):
+        raise SetupError(f"{place} has no text under `{column or wanted[0]}`. {flag} chooses among {', '.join(row)}")
+    return cells[column] or ""
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())

@@ -1,9 +1,10 @@
 """Reads question sets: vpl's own JSON Lines, and GQA, VQAv2 and NLVR2 as their makers publish them."""
 
 import json
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,8 @@ def load_cases(path: Path, images: Path | None = None) -> list[Case]:
             raise SetupError(f"{path}, id {case.id!r}: {error}") from error
     if (repeated := Counter(case.id for case in cases).most_common(1)[0])[1] > 1:
         raise SetupError(f"{path} has the id {repeated[0]!r} more than once")
-    return cases
+    # Scoring would split a word at an accent that is a character of its own.
+    return [replace(case, answers=tuple(unicodedata.normalize("NFC", one) for one in case.answers)) for case in cases]
 
 
 def _lines(text: str, path: Path, images: Path | None) -> Iterator[Case]:
@@ -82,6 +84,8 @@ def _lines(text: str, path: Path, images: Path | None) -> Iterator[Case]:
             raise SetupError(f"{path}, line {number}: {error}") from error
         if not row.images or not (row.answers or row.box):
             raise SetupError(f"{path}, line {number}: a question needs `images`, and `answers` or a `box`")
+        if row.box and not (row.box[0] < row.box[2] and row.box[1] < row.box[3]):
+            raise SetupError(f"{path}, line {number}: a `box` is [left, top, right, bottom], but this one is empty")
         task = Task(row.question, tuple((images or path.parent) / image for image in row.images))
         answers = tuple(("yes" if one else "no") if isinstance(one, bool) else str(one) for one in row.answers)
         yield Case(row.id, task, answers, row.box, row.type)

@@ -2,8 +2,11 @@
 
 import hashlib
 import json
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+
+import msgspec
 
 from vpl.errors import SetupError
 from vpl.eval.answering import Row, ask_directly
@@ -11,12 +14,40 @@ from vpl.eval.datasets import Case, Task
 from vpl.eval.scoring import score
 from vpl.folders import read_text
 from vpl.generate.library import Entry
+from vpl.generate.question import Question
 from vpl.output import json_line
 from vpl.session import Session
 from vpl.tables import json_lines
 
+log = logging.getLogger(__name__)
 
-def read_rows(path: Path) -> dict[str | int, Row]:
+
+class _Stored(msgspec.Struct):
+    """What running a row's program again needs of it."""
+
+    id: str | int
+    program: str | None
+
+
+class _Finished(_Stored):
+    """What the summary needs of a row."""
+
+    question: str
+    images: list[str]
+    status: str
+    span: dict[str, int] | None
+    type: str
+    given_type: str | None
+    source: str
+    compiled: bool
+    usage: dict[str, int]
+    seconds: float
+    score: float
+    direct_score: float | None
+    run: str
+
+
+def read_rows(path: Path, record: type[_Stored] = _Stored) -> dict[str | int, Row]:
     """By id. A last line that a kill cut short is left out."""
     text = read_text(path)
     whole, _, tail = text.rpartition("\n")
@@ -24,9 +55,10 @@ def read_rows(path: Path) -> dict[str | int, Row]:
         text = whole
     rows = {}
     for number, row in json_lines(text, path):
-        if not isinstance(row.get("id"), str | int):
-            raise SetupError(f"{path}, line {number}, has no `id`, so it is not a row of `vpl eval`")
-        rows[row["id"]] = row
+        try:
+            rows[msgspec.convert(row, record).id] = row
+        except msgspec.ValidationError as error:
+            raise SetupError(f"{path}, line {number}, is not a row of `vpl eval`: {error}") from error
     return rows
 
 
@@ -44,9 +76,9 @@ def job_mark(*settings: object) -> str:
 
 def resumed(path: Path, cases: Sequence[Case], mark: str) -> dict[str | int, Row]:
     """The finished rows. The file is left ready for more."""
-    rows = read_rows(path) if path.exists() else {}
-    asked = {case.id: " ".join(case.task.question.split()) for case in cases}
-    if any(row.get("run") != mark or asked.get(key, row["question"]) != row["question"] for key, row in rows.items()):
+    rows = read_rows(path, _Finished) if path.exists() else {}
+    asked = {case.id: Question.asked(case.task.question).text for case in cases}
+    if any(row["run"] != mark or asked.get(key, row["question"]) != row["question"] for key, row in rows.items()):
         raise SetupError(f"cannot resume {path}: it is from other questions or other settings")
     if path.exists() and not (content := path.read_bytes()).endswith(b"\n") and content:
         with path.open("r+b") as file:
@@ -71,6 +103,8 @@ def scored(
     session: Session, cases: Sequence[Case], answer: Callable[[str | int, Task], Row], mark: str, output: Path | None
 ) -> Iterator[Row]:
     for case in cases:
+        for path in (path for path in case.task.images if not path.exists()):
+            log.warning("id %r: there is no file %r", case.id, str(path))
         row = {"id": case.id, **answer(case.id, case.task)}
         direct = None if case.box else ask_directly(session, case.task)
         row |= {
