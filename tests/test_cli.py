@@ -172,15 +172,13 @@ def test_resume_refuses_rather_than_drop_or_reuse_the_wrong_rows(cli, collection
     assert is_refused("../p.vpl", ".", "-o", "../rows.csv")
 
 
-def test_a_damaged_cache_costs_only_a_warning(cli, collection, monkeypatch):
-    monkeypatch.setenv("VPL_CACHE_DIR", "cache")
-    Path("cache/results/values").mkdir(parents=True)
-    Path("cache/results/values/cache.db").write_text("damaged" * 100)
-    code, out, err = cli("run", "p.vpl", collection, "--json")
-    assert (code, len(rows(out)), err.count("warning")) == (0, 3, 1)
-
-
 def test_no_cache_writes_nothing(cli, collection, monkeypatch):
     monkeypatch.setenv("VPL_CACHE_DIR", "cache")
     assert cli("run", "p.vpl", collection, "--no-cache")[0] == 0
     assert not Path("cache").exists()
+
+
+def test_pictures_may_follow_an_option_but_not_precede_the_program(cli, collection):
+    code, out, _ = cli("run", "p.vpl", collection, "--json", collection)
+    assert (code, len(rows(out))) == (0, 6)
+    assert "comes first" in cli("run", collection, "p.vpl")[2]

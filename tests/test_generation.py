@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from conftest import ROOT
@@ -213,3 +214,38 @@ def test_stale_prompts_are_noticed_and_not_used(tmp_path, caplog):
     (tmp_path / "c.yaml").write_text(text.replace("\nspecs: ", "\nspecs: x"))
     assert "kites fly" not in prompt("How many?", compressed=tmp_path / "c.yaml")
     assert "made from other specs" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("Which photos have a dog in them?", "Does this picture show a dog?"),
+        ("show me all pictures with more than 3 cars", "Does this picture show more than 3 cars?"),
+        ("Which of these images don't contain people?", "Is this a picture without people?"),
+        ("Which photos have no dogs?", "Is this a picture without dogs?"),
+        ("Find photos taken at night.", "Was this taken at night?"),
+        ("Which shots are blurry?", "Is this picture blurry?"),
+        ("In which photos is the cat asleep?", "Is the cat asleep?"),
+        ("Which pictures are on the wall?", "Which pictures are on the wall?"),
+        ("Is the cafe\u0301 \u202eopen?", "Is the caf\xe9 open?"),
+    ],
+)
+def test_how_a_question_is_read(typed, read):
+    assert Question.asked(typed).text == read
+
+
+def test_a_question_that_sifts_keeps_its_wording_in_rows_and_for_pictures_together():
+    typed = "Which photos have a dog?"
+    row = vpl.Draft(Question.asked(typed), "").row({}, False)
+    assert (row["question"], Question.asked(typed, 2).text) == (typed, typed)
+
+
+def test_prompts_that_lack_a_type_are_passed_over_and_a_faulty_example_is_mended(cli):
+    Path("cut.yaml").write_text(cli("compress", "--no-llm")[1].partition("  counting:")[0])
+    code, out, err = cli("prompt", "How many cats?", "--compressed", "cut.yaml")
+    assert (code, "r.count(" in out, "lacks a type" in err) == (0, True, True)
+    Path("t.yaml").write_text(
+        "types: {focus: {definition: d, examples: {'Is it sharp?': 'return image.chek(question)'}}}"
+    )
+    out = cli("prompt", "Is it crisp?", "--types", "t.yaml", "--type", "focus")[1]
+    assert ("Is it sharp?" in out, "chek" in out) == (True, False)

@@ -6,10 +6,11 @@ import io
 import json
 import os
 import re
+import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from vpl.compiler.core import Program
 from vpl.errors import SetupError
@@ -39,6 +40,21 @@ def require_writable(path: Path, may_exist: bool, remedy: str = "--overwrite") -
         raise SetupError(f"{path.parent}: no such folder")
     if path.exists() and not may_exist:
         raise SetupError(f"{path} already exists. Choose another name, or add {remedy}")
+
+
+@contextmanager
+def claimed(path: Path, mode: str) -> Iterator[IO[bytes]]:
+    """The file, opened for this process alone wherever the system has such locks. A kill lets go of it."""
+    with path.open(mode) as file:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                try:
+                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                except BlockingIOError:
+                    raise SetupError(f"another vpl process is writing {path}") from None
+        yield file
 
 
 class RowFile:
@@ -81,7 +97,7 @@ class RowFile:
 
     @contextmanager
     def writing(self) -> Iterator["RowFile"]:
-        with self._path.open("ab" if self._resume or self._overwrite else "xb") as self._file:
+        with claimed(self._path, "ab" if self._resume or self._overwrite else "xb") as self._file:
             self._file.truncate(self._kept_bytes)
             if self._is_csv and not self._kept_bytes:
                 self._put(_csv_line(self._header))

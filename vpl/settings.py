@@ -41,6 +41,8 @@ class Settings(specs.Spec, frozen=True, kw_only=True):
         """With its relative paths starting in that folder."""
 
         def place(path: str) -> str:
+            if "\0" in path:
+                raise SetupError(f"{path!r} is not a path")
             return str((folder / _expanded(path)).resolve())
 
         def anchor(choice: Choice) -> Choice:

@@ -1,8 +1,11 @@
 """`python -m vpl.runtime.export ARCHITECTURE PRECISION CHECKPOINT FOLDER`"""
 
 import json
+import os
 import shutil
 import sys
+import threading
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -42,5 +45,13 @@ def main(architecture: str, precision: str, checkpoint: Path, folder: Path) -> N
     module.export(checkpoint, Exporter(folder, precision), Normalize(preprocessor))
 
 
+def _end_with(parent: int) -> None:
+    """If vpl is killed, nobody will take the export, and it would go on using gigabytes."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
 if __name__ == "__main__":
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), Path(sys.argv[4]))

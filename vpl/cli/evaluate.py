@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from contextlib import ExitStack
 from dataclasses import astuple
 
 from tqdm import tqdm
@@ -11,7 +12,7 @@ from vpl.errors import SetupError
 from vpl.eval import answering, rows
 from vpl.eval.datasets import Task, load_cases
 from vpl.eval.summary import as_table, summarise
-from vpl.output import require_writable
+from vpl.output import claimed, require_writable
 
 
 def eval(options: Namespace) -> int:
@@ -27,9 +28,11 @@ def eval(options: Namespace) -> int:
         require_writable(output, options.resume or options.overwrite, "--resume or --overwrite")
         if output.exists() and any(given and output.samefile(given) for given in (options.questions, options.programs)):
             raise SetupError(f"{output} is an input of this run. Choose another name for the output")
-    with open_session(options, library=False) as session:
+    with open_session(options, library=False) as session, ExitStack() as held:
         method = [sorted(value) if isinstance(value, frozenset) else value for value in astuple(session.method)]
         mark = rows.job_mark(session.llm.name, session.settings, method, bool(stored))
+        if output:
+            held.enter_context(claimed(output, "ab"))
         done = rows.resumed(output, cases, mark) if options.resume else {}
         rows.relearn(session, list(done.values()))
         if output and not options.resume:

@@ -142,9 +142,20 @@ def _settings(options: argparse.Namespace) -> "Settings":
     return settings
 
 
+def _parse(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> argparse.Namespace:
+    """Paths may also follow an option. argparse's own way to allow that does not work with subcommands."""
+    options, rest = parser.parse_known_args(arguments)
+    paths = getattr(options, "pictures", None) or getattr(options, "paths", None)
+    if unknown := [word for word in rest if not paths or word.startswith("-")]:
+        parser.error(f"unrecognized arguments: {', '.join(map(repr, unknown))}")
+    if paths:
+        paths += rest
+    return options
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
-    options = parser.parse_args(arguments)
+    options = _parse(parser, arguments)
     if options.version:
         print("vpl", import_module("importlib.metadata").version("vpl"))
         return 0

@@ -1,8 +1,8 @@
 """`vpl prompt` and `vpl compress`"""
 
-import sys
 from argparse import Namespace
 
+from vpl.cli import console
 from vpl.cli.sessions import open_session
 from vpl.folders import write_text
 from vpl.generate.compress import to_yaml
@@ -11,7 +11,7 @@ from vpl.output import require_writable
 
 def prompt(options: Namespace) -> int:
     with open_session(options) as session:
-        print(session.prompt(options.question, together=options.together))
+        console.put(session.prompt(options.question, together=options.together) + "\n")
     return 0
 
 
@@ -23,5 +23,5 @@ def compress(options: Namespace) -> int:
     if options.output:
         write_text(options.output, text)
     else:
-        sys.stdout.write(text)
+        console.put(text)
     return 0

@@ -21,6 +21,8 @@ from vpl.session import Session
 
 
 def run(options: Namespace) -> int:
+    if options.program.suffix.lower() in SUFFIXES or options.program.is_dir():
+        raise SetupError(f"{options.program} is not a program, which comes first: vpl run PROGRAM PICTURE...")
     program, pictures = load(options.program), _prepare(options)
     with open_session(options) as session:
         if not (options.feedback or options.interactive):

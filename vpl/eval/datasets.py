@@ -1,10 +1,9 @@
 """Reads question sets: vpl's own JSON Lines, and GQA, VQAv2 and NLVR2 as their makers publish them."""
 
 import json
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -69,8 +68,7 @@ def load_cases(path: Path, images: Path | None = None) -> list[Case]:
             raise SetupError(f"{path}, id {case.id!r}: {error}") from error
     if (repeated := Counter(case.id for case in cases).most_common(1)[0])[1] > 1:
         raise SetupError(f"{path} has the id {repeated[0]!r} more than once")
-    # Scoring would split a word at an accent that is a character of its own.
-    return [replace(case, answers=tuple(unicodedata.normalize("NFC", one) for one in case.answers)) for case in cases]
+    return cases
 
 
 def _lines(text: str, path: Path, images: Path | None) -> Iterator[Case]:

@@ -77,7 +77,7 @@ def job_mark(*settings: object) -> str:
 def resumed(path: Path, cases: Sequence[Case], mark: str) -> dict[str | int, Row]:
     """The finished rows. The file is left ready for more."""
     rows = read_rows(path, _Finished) if path.exists() else {}
-    asked = {case.id: Question.asked(case.task.question).text for case in cases}
+    asked = {case.id: Question.asked(case.task.question).typed for case in cases}
     if any(row["run"] != mark or asked.get(key, row["question"]) != row["question"] for key, row in rows.items()):
         raise SetupError(f"cannot resume {path}: it is from other questions or other settings")
     if path.exists() and not (content := path.read_bytes()).endswith(b"\n") and content:
@@ -95,7 +95,16 @@ def relearn(session: Session, rows: Sequence[Row]) -> None:
         writer = session.asker.writer
         together = len(row["images"]) if row["images"][1:] else 0
         writer.library.offer(
-            [Entry(row["question"], row["program"], together, row["type"], writer.llm.name, writer.mark)]
+            [
+                Entry(
+                    Question.asked(row["question"], together).text,
+                    row["program"],
+                    together,
+                    row["type"],
+                    writer.llm.name,
+                    writer.mark,
+                )
+            ]
         )
 
 

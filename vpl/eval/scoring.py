@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,6 +20,7 @@ def normalise(answer: Any) -> str:
     if isinstance(answer, bool):
         return "yes" if answer else "no"
     text = str(int(answer) if isinstance(answer, float) and answer.is_integer() else answer).lower()
+    text = unicodedata.normalize("NFC", text)
     pieces = re.findall(r"\d+\.\d+|[^\W_]+", re.sub(r"(?<=\d),(?=\d)|'|\u2019", "", text))
     if pieces[:1] in (["yes"], ["no"]) and re.match(r"\w+[,.!]", text):
         return str(pieces[0])

@@ -17,6 +17,7 @@ from vpl.compiler import core
 from vpl.compiler.signatures import relations, signatures
 from vpl.diagnostics import Source
 from vpl.generate.question import Question
+from vpl.generate.shorthand import spell_out
 from vpl.generate.verify import verify
 from vpl.specs import Compressed, Example, QuestionType, TypePrompt
 
@@ -69,10 +70,10 @@ def operations_in(program: core.Program) -> set[str]:
 def load_compressed(path: Path | None, types: Types) -> Compressed:
     """The set in the file, or the bundled one. If the specs have changed since, one made from them with no LLM."""
     found = specs.load(path or BUNDLED, Compressed)
-    if found.specs == specs_mark(types):
+    if found.specs == specs_mark(types) and found.types.keys() >= types.keys():
         return found
     if path:
-        log.warning("%s was made from other specs, and is not used. `vpl compress` makes it anew", path)
+        log.warning("%s was made from other specs or lacks a type, and is not used. `vpl compress` makes it anew", path)
     return compress(types)
 
 
@@ -145,7 +146,8 @@ def _type_prompt(name: str, spec: QuestionType, examples: list[Example]) -> Type
                 "the example %r of the type %s is left out: %s", example.question, name, verdict.faults[0].message
             )
             continue
-        snippets.append(example)
+        is_mended = verdict.text.strip() != spell_out(example.program, verdict.question).strip()
+        snippets.append(Example(example.question, verdict.brief) if is_mended else example)
         needed |= operations_in(verdict.program)
     return TypePrompt([operation for operation in specs.operations() if operation in needed], snippets)
 

@@ -76,7 +76,7 @@ class Draft:
         }
         text = self.rounds[self.chosen].text if self.rounds else None
         written = {"program": text, "rounds": len(self.rounds), "source": self.source, "usage": usage}
-        return {"question": self.question.text, "type": self.type, **written}
+        return {"question": self.question.typed or self.question.text, "type": self.type, **written}
 
     def row(self, result: dict[str, Any], is_direct: bool) -> dict[str, Any]:
         """A result's row with the draft's keys."""

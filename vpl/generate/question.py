@@ -1,12 +1,17 @@
 """A question, with what can be read off it before any model is asked."""
 
 import re
-from dataclasses import dataclass
+import unicodedata
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from vpl import limits, specs, words
 from vpl.errors import SetupError
 from vpl.expectation import Expectation, expect
+from vpl.generate.collection import about_each_picture
+
+# With those that reorder text, which could make a saved program read otherwise than it runs.
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 @dataclass(frozen=True)
@@ -16,16 +21,19 @@ class Question:
     """The number of pictures, if it is about all of them at once."""
     remarks: str = ""
     """What the user has said of earlier programs. It may name other objects, and ask for another kind of answer."""
+    typed: str = field(default="", compare=False)
+    """The user's own wording."""
 
     @classmethod
     def asked(cls, text: str, together: int = 0) -> "Question":
-        if not text.strip():
+        if not _CONTROLS.sub("", text).strip():
             raise SetupError("the question is empty")
         if len(text) > limits.QUESTION_CHARACTERS:
             raise SetupError(f"the question is {limits.past('question_characters', 'characters')}")
         if any("\ud800" <= char <= "\udfff" for char in text):
             raise SetupError("the question is not valid Unicode text. Check the terminal's encoding")
-        return cls(" ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split()), together)
+        typed = " ".join(_CONTROLS.sub(" ", unicodedata.normalize("NFC", text)).split())
+        return cls(typed if together else about_each_picture(typed), together, typed=typed)
 
     @cached_property
     def words(self) -> list[str]:
