@@ -19,6 +19,8 @@ Box = tuple[int, int, int, int]
 _BLUR_CELLS = 6
 _LABEL_CHARACTERS = 80
 _LABEL_ROWS = 12
+# No picture has room for more, and comparing every pair would take minutes for thousands.
+_LABELS_AVOIDED = 200
 _TAG_COLORS = ("#c2185b", "#1565c0", "#2e7d32", "#e65100", "#6a1b9a", "#00838f")
 _TEXT_FONTS = ("DejaVuSans.ttf", "NotoSans-Regular.ttf", "Arial Unicode.ttf", "arial.ttf")
 # Two of these hold bitmaps, and open at one size only.
@@ -129,7 +131,7 @@ def place_labels(regions: list[Region], widths: list[float], height: float) -> l
     # A large region has more places along its edges, so the small ones choose first.
     order = sorted(range(len(regions)), key=lambda at: regions[at].width * regions[at].height)
     for done, at in enumerate(order):
-        region, width, taken = regions[at], widths[at], placed[order[:done]]
+        region, width, taken = regions[at], widths[at], placed[order[max(done - _LABELS_AVOIDED, 0) : done]]
         rows = np.array(sorted(range(-_LABEL_ROWS, _LABEL_ROWS + 1), key=lambda row: abs(row + 0.75)))
         tops = np.clip(region.top + height * rows, 0, max(region.picture.height - height, 0)).repeat(2)
         lefts = np.clip([region.left, region.right - width] * len(rows), 0, max(region.picture.width - width, 0))

@@ -2,11 +2,12 @@
 
 import hashlib
 import io
+import operator
 import os
 import threading
 import warnings
 from collections.abc import Callable
-from functools import cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -26,6 +27,7 @@ PictureSource: TypeAlias = str | os.PathLike[str] | Image.Image | NDArray[Any]
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "HEIF", "TIFF", "GIF", "BMP", "PPM", "JPEG2000")
 _SUFFIXES = ".jpg .jpeg .jpe .jfif .mpo .png .webp .avif .heic .heif .hif .tif .tiff .gif .bmp .ppm .pgm .pbm .jp2"
 SUFFIXES = frozenset(_SUFFIXES.split())
+_DECODED_KEPT = 8
 
 pillow_heif.register_heif_opener()
 # Pillow warns from 89 megapixels, which cameras exceed. vpl's own limit is the guard here.
@@ -46,30 +48,54 @@ def snapshot(source: Image.Image | NDArray[Any]) -> Image.Image | NDArray[Any]:
         return source
 
 
-def open_picture(source: PictureSource, results: ResultCache) -> Picture:
-    """A picture that has been read whole before is decoded again only if a model needs its pixels."""
-    digest, decode = on_host(partial(_identify, source))
-    decode, lock = cache(decode), threading.Lock()
+class Album:
+    """Opens the pictures of one run. Only the latest few stay decoded, since `images` may be a whole collection."""
 
-    def pixels() -> Image.Image:
-        with lock:
-            return decode()
+    def __init__(self, results: ResultCache) -> None:
+        self._results = results
+        self._decoded: Callable[[Callable[[], Image.Image]], Image.Image] = lru_cache(_DECODED_KEPT)(operator.call)
 
-    width, height = results.value(("size", digest), tuple[int, int], lambda: on_host(pixels).size)
-    return Picture(name_of(source), width, height, digest, pixels)
+    def open(self, source: PictureSource) -> Picture:
+        """A picture that has been read whole before is decoded again only if a model needs its pixels."""
+        (digest, decode), lock = on_host(partial(_identify, source)), threading.Lock()
+
+        def pixels() -> Image.Image:
+            with lock:
+                return self._decoded(decode)
+
+        width, height = self._results.value(("size", digest), tuple[int, int], lambda: on_host(pixels).size)
+        return Picture(name_of(source), width, height, digest, pixels)
 
 
 def _identify(source: PictureSource) -> tuple[str, Callable[[], Image.Image]]:
     if not isinstance(source, str | os.PathLike):
         image = decode(source)
         return hashlib.sha256(str(image.size).encode() + image.tobytes()).hexdigest(), lambda: image
+    path = Path(source)
+    digest, content = _read(path)
+    # A pipe can be read only once.
+    return digest, partial(_decode_again, path, digest) if path.is_file() else partial(decode, content)
+
+
+def _read(path: Path) -> tuple[str, bytes]:
+    most = limits.FILE_MEGABYTES << 20
     try:
-        if Path(source).stat().st_size > limits.FILE_MEGABYTES << 20:
-            raise Failure(f"the file is {limits.past('file_megabytes', 'MB')}")
-        content = Path(source).read_bytes()
+        with path.open("rb") as file:
+            # A pipe has no size, and may have no end.
+            size = os.fstat(file.fileno()).st_size
+            content = file.read(size or most + 1) if size <= most else b""
     except OSError as error:
         raise Failure(f"cannot read the file: {error.strerror}") from error
-    return hashlib.sha256(content).hexdigest(), partial(decode, content)
+    if max(size, len(content)) > most:
+        raise Failure(f"the file is {limits.past('file_megabytes', 'MB')}")
+    return hashlib.sha256(content).hexdigest(), content
+
+
+def _decode_again(path: Path, digest: str) -> Image.Image:
+    now, content = _read(path)
+    if now != digest:
+        raise Failure(f"{path} changed during the run")
+    return decode(content)
 
 
 def decode(source: bytes | Image.Image | NDArray[Any]) -> Image.Image:
@@ -90,6 +116,8 @@ def decode(source: bytes | Image.Image | NDArray[Any]) -> Image.Image:
         raise Failure(f"not a picture in a format that vpl reads ({', '.join(_FORMATS)})") from error
     except Image.DecompressionBombError as error:
         raise Failure(too_large) from error
+    except MemoryError as error:
+        raise Failure("there is not enough memory to decode the picture") from error
     except Exception as error:  # Decoders raise all manner of errors on damaged input.
         raise Failure(f"cannot decode the picture: {error}") from error
     raise Failure(too_large if image.width and image.height else "the picture is empty")

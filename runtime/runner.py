@@ -10,7 +10,7 @@ from vpl.runtime.cache import ResultCache
 from vpl.runtime.evaluator import Evaluation, Step, Watched
 from vpl.runtime.models.device import Device
 from vpl.runtime.names import BadName
-from vpl.runtime.pictures import PictureSource, name_of, open_picture
+from vpl.runtime.pictures import Album, PictureSource, name_of
 from vpl.runtime.plan import Plan
 from vpl.runtime.roles import PLAYERS, Models
 from vpl.runtime.scheduler import Scheduler, gather
@@ -59,9 +59,9 @@ class Runner:
     def _run_group(self, plan: Plan, sources: Sequence[PictureSource], review: Review | None) -> Result:
         result = Result([name_of(source) for source in sources])
         pictures: list[Picture] = []
-        watched = Watched(self.models)
+        watched, album = Watched(self.models), Album(self.results)
         try:
-            pictures = gather(partial(self._open, source, named=len(sources) > 1) for source in sources)
+            pictures = gather(partial(_open, album, source, named=len(sources) > 1) for source in sources)
             watched.used |= self._evaluate(plan, pictures, result)
             if review:
                 review(cast(Models, watched), pictures, result)
@@ -86,8 +86,9 @@ class Runner:
                 result.message += f" (line {result.span['line']}: {source.quote(failure.span)})"
         return evaluation.roles
 
-    def _open(self, source: PictureSource, named: bool) -> Picture:
-        try:
-            return open_picture(source, self.results)
-        except Failure as failure:
-            raise Failure(f"{name_of(source)}: {failure}" if named else str(failure)) from failure
+
+def _open(album: Album, source: PictureSource, named: bool) -> Picture:
+    try:
+        return album.open(source)
+    except Failure as failure:
+        raise Failure(f"{name_of(source)}: {failure}" if named else str(failure)) from failure

@@ -1,7 +1,7 @@
 """The values that are particular to vpl, and the two ways in which an evaluation ends without one."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -121,9 +121,19 @@ class Edited:
 
     picture: Picture
     strokes: "tuple[Callable[[Image.Image], None], ...]" = field(repr=False)
+    work: float = field(repr=False)
+    """The pixels that are copied and painted to make it."""
     pixels: "Image.Image" = field(init=False, repr=False)
     file: str | None = None
     """Where it has been saved."""
+
+
+def edited_pictures(answer: Any) -> Iterator[Edited]:
+    if isinstance(answer, Edited):
+        yield answer
+    elif isinstance(answer, list | dict):
+        for item in answer.values() if isinstance(answer, dict) else answer:
+            yield from edited_pictures(item)
 
 
 def to_json(value: Any) -> Any:

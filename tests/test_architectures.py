@@ -15,7 +15,7 @@ from vpl.runtime.cache import ResultCache
 from vpl.runtime.export import detr
 from vpl.runtime.models import hub
 from vpl.runtime.models.device import CPU, Device
-from vpl.runtime.pictures import open_picture, render_padded
+from vpl.runtime.pictures import Album, render_padded
 from vpl.runtime.scheduler import Scheduler
 
 FP32 = Device("cpu", "fp32", batch=1, workers=1, threads=CPU.threads)
@@ -36,7 +36,7 @@ def session(role, folder, device=FP32):
 
 
 def on_picture(work):
-    [result] = Scheduler().stream([lambda: work(open_picture(COFFEE, ResultCache(None)))], 1)
+    [result] = Scheduler().stream([lambda: work(Album(ResultCache(None)).open(COFFEE))], 1)
     return result
 
 

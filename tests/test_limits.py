@@ -13,6 +13,7 @@ CASES = {
     "block_depth": ("".join(" " * n + "if True:\n" for n in range(55)) + " " * 55 + "return 1\nreturn 2", 60),
     "type_depth": ("return " + "[" * 25 + "1" + "]" * 25, 30),
     "value_size": ("return len('a' * 2_000_000)", 3_000_000),
+    "edited_megapixels": ("return image.cover([image] * 20_001)", 3_000),
     "integer_bits": ("return 2 ** 13_000", 14_000),
 }
 

@@ -1,4 +1,7 @@
 import io
+import os
+import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -92,3 +95,25 @@ def test_a_source_may_reuse_or_close_what_it_has_handed_over():
 
     results = Scene().session().run(vpl.compile("return image.width"), frames())
     assert [result.answer for result in results] == [1, 2, 3, 4, 5]
+
+
+def test_of_many_pictures_together_only_a_few_stay_decoded(tmp_path):
+    for width in range(1, 31):
+        Image.new("RGB", (width, 1)).save(tmp_path / f"{width:02}.png")
+    seen = []
+
+    def review(_, pictures, result):
+        decoded = [weakref.ref(picture.pixels()) for picture in pictures]
+        seen.extend(one().width for one in decoded if one())
+        Image.new("RGB", (2, 2)).save(tmp_path / "01.png")
+        pictures[0].pixels()
+
+    [result] = Scene().session().run(vpl.compile("return len(images)"), tmp_path, review=review)
+    assert (seen, "01.png changed during the run" in result.message) == (list(range(23, 31)), True)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="it needs named pipes")
+def test_a_pipe_is_read_once(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_bytes, args=[saved(CAT, "PNG")]).start()
+    assert Scene().run("return image.width", [pipe]).answer == 96

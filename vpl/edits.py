@@ -3,7 +3,7 @@
 import json
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from vpl.folders import read_text
 from vpl.output import require_writable
 from vpl.runtime.pictures import SUFFIXES
 from vpl.runtime.runner import Result
-from vpl.runtime.values import Edited
+from vpl.runtime.values import edited_pictures
 
 _LEDGER = ".vpl-edits"
 _WRITTEN = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".avif")
@@ -26,14 +26,6 @@ _NO_FOLDERS = (".jsonl", ".csv", ".json", ".html", ".txt", ".pdf", ".svg", ".zip
 
 def gives_pictures(program: Program) -> bool:
     return types.IMAGE in types.leaves(program.answer_type)
-
-
-def edited_pictures(answer: Any) -> Iterator[Edited]:
-    if isinstance(answer, Edited):
-        yield answer
-    elif isinstance(answer, list | dict):
-        for item in answer.values() if isinstance(answer, dict) else answer:
-            yield from edited_pictures(item)
 
 
 def saved_earlier(folder: Path) -> set[Path]:

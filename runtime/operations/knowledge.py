@@ -8,9 +8,10 @@ from text_to_num import alpha2digit
 
 from vpl import specs
 from vpl.runtime.roles import Models
-from vpl.runtime.values import NotFound
+from vpl.runtime.values import Failure, NotFound
 
 _LIST_ITEMS = 20
+_LONGEST_TEXT = 10_000
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 _SCALE = "|".join(_SCALES)
 _DIGITS = r"(?:\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?|\.\d+)"
@@ -42,6 +43,8 @@ def know_list(models: Models, query: str) -> list[str]:
 
 
 def number(text: str) -> float:
+    if len(text) > _LONGEST_TEXT:
+        raise Failure(f"the text for `number` is longer than the limit of {_LONGEST_TEXT:,} characters")
     words = text.lower().replace("\u2212", "-")
     for idiom, digits in _IDIOMS.items():
         words = re.sub(idiom, digits, words)

@@ -15,13 +15,12 @@ from PIL import Image
 
 from vpl.compiler.core import Binding, Program, walk
 from vpl.diagnostics import printable
-from vpl.edits import edited_pictures
 from vpl.generate.draft import Draft, Round
 from vpl.refine.feedback import summary
 from vpl.runtime.painting import place_labels
 from vpl.runtime.pictures import decode
 from vpl.runtime.runner import Result
-from vpl.runtime.values import Failure, Region
+from vpl.runtime.values import Failure, Region, edited_pictures
 
 MAX_CARDS = 500
 _STEPS_A_LINE = 8
