@@ -15,6 +15,8 @@ from pathlib import Path
 
 import vpl
 from vpl import specs
+from vpl.compiler.formatting import format_programs
+from vpl.diagnostics import Source
 from vpl.generate.question import Question
 from vpl.generate.shorthand import spell_out
 
@@ -59,6 +61,11 @@ if __name__ == "__main__":
         plain = [text.replace("param ", "") for text in programs if 'f"' not in text]
         own, python = rate(vpl.lint, programs, 10), rate(ast.parse, plain, 10)
         print(f"lint, {name}: {own:.0f} a second, {python / own:.0f}x the time of ast.parse")
-    print(f"format: {rate(vpl.format_program, FILES, 1):.0f} a second")
+    print(f"format, one at a time: {rate(vpl.format_program, FILES, 5):.0f} a second")
+    for name, ending in (("already formatted", ""), ("to be changed", "\n")):
+        folder = [Source(text + ending) for text in FILES * 10]
+        print(
+            f"format, {len(folder)} together, {name}: {rate(format_programs, [folder], 3) * len(folder):.0f} a second"
+        )
     for given in sys.argv[1:]:
         corpus(Path(given))

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT
+from scenes import answer
 
 import vpl
 from vpl import limits, specs
@@ -113,12 +114,13 @@ def test_files_as_people_save_them_check():
         "return " + "-" * 3000 + "1",
         "return " + "1 + " * 3000 + "1",
         "return 1" + "0" * 400,
+        "return 1" + "0" * 5000,
         "".join(" " * depth + "if True:\n" for depth in range(400)) + " " * 400 + "return 1",
         "a = 1\n" + "a = [a]\n" * 3000 + "return a",
         "a = 1\n" + 'a = {"x": a, "y": a, "z": a}\n' * 50 + "return a",
         "return [1 " + "for x in images " * 1000 + "]",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_program_past_a_limit_is_refused(text):
     assert [found.code for found in check(Source(text))] == ["limit"]
@@ -129,3 +131,11 @@ def test_the_deepest_allowed_nesting_checks():
     calls = limits.EXPRESSION_DEPTH - 3
     found = vpl.lint(f"{blocks}{' ' * 30}return {'abs(' * calls}1{')' * calls}\nreturn 0")
     assert {one.severity for one in found} == {"warning"}
+
+
+@pytest.mark.parametrize("branches", [5, 50])
+def test_each_name_has_the_value_of_the_branch_taken_however_long_the_chain(branches):
+    chain = "".join(f"elif n >= {branches - at}: {'ab'[at % 2]} = {at}\n" for at in range(1, branches))
+    for n, expected in ((100, [0, -2]), (branches - 1, [-1, 1]), (branches - 2, [2, -2]), (0, [-1, -3])):
+        assert answer(f"n = {n}\na = -1\nb = -2\nif n > 99: a = 0\n{chain}else: b = -3\nreturn [a, b]") == expected
+    assert [found.code for found in vpl.lint(f"n = 1\nif n > 99: a = 0\n{chain}return a")] == ["maybe-unbound"]

@@ -11,7 +11,9 @@ from programs import Programs
 from scenes import Scene
 
 import vpl
+from vpl.compiler.formatting import format_programs
 from vpl.compiler.rules import RULES
+from vpl.diagnostics import Source
 
 UNSAFE = [
     "return image.upper",
@@ -44,6 +46,8 @@ def test_each_rule_flags_its_bad_example_and_not_its_good_one(rule):
         ('dogs = image.find("dog")\nif not dogs:\n    return image\nreturn dogs[0]', []),
         ('return image.find("dog")[0] if image.exists("dog") else image', []),
         ('return image.find("dog")[0] if image.exists("cat") else image', ["unguarded-pick"]),
+        ('d = image.find("dog")\nreturn [c for c in image.find("cat") if d[0].exists("dog")]', ["unguarded-pick"]),
+        ('d = image.find("dog")\nif d[0].x > 1:\n    return 1\nelif d:\n    return 2\nreturn 3', ["unguarded-pick"]),
         ('a = image.ask("Rain?")\nreturn "yes" in a.lower()', ["text-as-bool"]),
         ('return image.check("Is there a cat or a dog?")', []),
         ('cat = image.the("cat")\ncolor = cat.ask("Color?")\nreturn image.width', ["unused-result"]),
@@ -65,6 +69,11 @@ def test_each_rule_flags_its_bad_example_and_not_its_good_one(rule):
 )
 def test_warnings(text, expected):
     assert codes(text) == expected
+
+
+def test_a_pick_is_followed_through_a_long_chain_of_filters():
+    chain = "a = [b for b in a if b.x > 1]\n" * 1100
+    assert codes(f'a = image.find("dog")\n{chain}return a[0]') == ["unguarded-pick"]
 
 
 @pytest.mark.parametrize(
@@ -120,6 +129,13 @@ def test_formatting_keeps_comments_and_is_idempotent():
         == '# Why?\nparam n = 2  # two\nif image.x > n:\n    return [\n        "a",  # first\n        "b",\n    ]\n\n\nreturn []\n'
     )
     assert vpl.format_program(formatted) == formatted
+
+
+def test_programs_formatted_together_fail_apart():
+    texts = ["return  1", "return (", "return as", "param  a=2", "return 3\n"]
+    first, unclosed, reserved, *rest = format_programs(list(map(Source, texts)))
+    assert [first, *rest] == ["return 1\n", "param a = 2\n", "return 3\n"]
+    assert ("never closed" in str(unclosed), "a word of Python's" in str(reserved)) == (True, True)
 
 
 def test_formatting_and_fixing_keep_the_answers_of_random_programs():

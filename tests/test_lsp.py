@@ -79,3 +79,8 @@ def test_every_place_in_a_program_can_be_asked_about():
     hovers = [analysis.hover(text, offset) for offset in range(len(text) + 1)]
     assert {text[slice(*found[1])] for found in hovers if found} >= {"n", "a", "find", "image", "x", "str"}
     assert sum(bool(analysis.suggest(text[:offset], offset)) for offset in range(len(text) + 1)) > 50
+
+
+def test_completion_on_a_new_line_offers_the_names_of_the_line_above():
+    text = 'cat = image.the("cat")\nsize = cat.width\n'
+    assert {"cat", "size"} <= {one.label for one in analysis.suggest(text, len(text))}

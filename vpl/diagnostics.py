@@ -53,6 +53,13 @@ class Source:
         line = bisect_right(self._line_starts, offset)
         return line, offset - self._line_starts[line - 1] + 1
 
+    def line_span(self, line: int) -> Span:
+        """The line without its indentation. Beyond either end of the text, it is the nearest line."""
+        start = self._line_starts[min(max(line, 1), len(self._line_starts)) - 1]
+        end = self.text.find("\n", start)
+        row = self.text[start : None if end < 0 else end]
+        return Span(start + len(row) - len(row.lstrip()), start + len(row))
+
     def quote(self, span: Span) -> str:
         """The span's text on one line, cut short if it is long."""
         text = " ".join(self.text[span.start : span.end].split())

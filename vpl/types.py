@@ -1,5 +1,7 @@
 """The types of vpl, and how they combine."""
 
+from functools import cached_property
+
 from msgspec import Struct
 
 
@@ -17,8 +19,16 @@ class ListOf(Struct, frozen=True):
         return "list" if self.item == NOTHING else f"list[{self.item}]"
 
 
-class Record(Struct, frozen=True):
+class Record(Struct, frozen=True, dict=True):
     fields: tuple[tuple[str, "Type"], ...]
+
+    @cached_property
+    def leaves(self) -> tuple["Type", ...]:
+        return tuple(leaf for _, field in self.fields for leaf in leaves(field))
+
+    @cached_property
+    def depth(self) -> int:
+        return 1 + max(depth(field) for _, field in self.fields)
 
     def __str__(self) -> str:
         return "{" + ", ".join(f'"{name}": {kind}' for name, kind in self.fields) + "}"
@@ -58,15 +68,15 @@ def fits(found: Type, needed: Type) -> bool:
     return ERROR in leaves(found) or join(needed, found) in (needed, ERROR)
 
 
-def leaves(kind: Type) -> list[Type]:
+def leaves(kind: Type) -> tuple[Type, ...]:
     if isinstance(kind, Record):
-        return [leaf for _, field in kind.fields for leaf in leaves(field)]
-    return leaves(kind.item) if isinstance(kind, ListOf) else [kind]
+        return kind.leaves
+    return leaves(kind.item) if isinstance(kind, ListOf) else (kind,)
 
 
 def depth(kind: Type) -> int:
     if isinstance(kind, Record):
-        return 1 + max(depth(field) for _, field in kind.fields)
+        return kind.depth
     return 1 + depth(kind.item) if isinstance(kind, ListOf) else 0
 
 

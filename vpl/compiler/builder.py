@@ -63,9 +63,9 @@ class Builder(Transformer[Token, Any]):
     def lambda_(self, keyword: Token, parameter: Token, body: s.Expression) -> s.Lambda:
         return s.Lambda(_between(keyword, body), _name(parameter), body)
 
-    def logical(self, left: s.Expression, operator: Token, right: s.Expression) -> s.Logical:
+    def logical(self, left: s.Expression, operator: Token, *rest: Any) -> s.Logical:
         earlier = left.operands if isinstance(left, s.Logical) and left.operator == operator else (left,)
-        return s.Logical(_between(left, right), operator.value, (*earlier, right))
+        return s.Logical(_between(left, rest[-1]), operator.value, (*earlier, *rest[::2]))
 
     def unary(self, operator: Token, operand: s.Expression) -> s.Unary:
         return s.Unary(_between(operator, operand), operator.value, operand)
@@ -111,7 +111,6 @@ class Builder(Transformer[Token, Any]):
         return s.Literal(span_of(token), token.value == "True")
 
     def string(self, *tokens: Token) -> s.Expression:
-
         span = _between(tokens[0], tokens[-1])
         parts = [
             part

@@ -7,6 +7,7 @@ from vpl.compiler import core
 from vpl.compiler import syntax as s
 from vpl.compiler.context import conversion, faulty, is_faulty, renaming
 from vpl.compiler.signatures import (
+    FLIPPED,
     KEY,
     Parameter,
     Signature,
@@ -31,8 +32,6 @@ _MUTATORS = {
     "sort": "bind the sorted list: `items = sorted(items, key=...)`",
     "reverse": "bind the reversed list: `items = items[::-1]`",
 }
-# ViperGPT's y axis points up, so for these a change of name would reverse the meaning.
-_FLIPPED = ("upper", "lower", "vertical_center")
 _BY_POSITION = "write `for i in range(len(items))` and use `items[i]`"
 _PYTHON_FUNCTIONS = {
     "print": "`return` the answer",
@@ -131,7 +130,7 @@ def _no_such_member(context: "Expressions", written: s.Attribute, owner: core.No
             hint = f'read a field with `["{name if name in dict(kind.fields) else kind.fields[0][0]}"]`'
         elif name in members("") or name in other_names(""):
             hint = f"use the function `{signatures(other_names('').get(name, name))[0].text}`"
-        fix = () if name in _FLIPPED else respelling(written.name.span, name, names, others)
+        fix = () if name in FLIPPED else respelling(written.name.span, name, names, others)
         context.fail(f"unknown-{what}", written.name.span, f"{describe(kind)} has no {what} `{name}`", hint, fix)
 
 

@@ -1,5 +1,6 @@
 """What the parts of the checker share: the names in scope, and the diagnostics so far."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -20,14 +21,15 @@ class Unusable(NamedTuple):
     fix: tuple[Edit, ...] = ()
 
 
-Scope = dict[str, core.Node | Unusable]
+Scope = ChainMap[str, core.Node | Unusable]
+"""One map for each block, the innermost first."""
 
 
 class Context:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.diagnostics: list[Diagnostic] = []
-        self.scope: Scope = {}
+        self.scope: Scope = ChainMap()
         self.loop: core.Variable | None = None
         self.inputs: dict[str, Span] = {}
 
@@ -81,7 +83,7 @@ class Context:
     def looping(self, target: s.Name, item: Type) -> Iterator[core.Variable]:
         outer = self.scope, self.loop
         self.loop = core.Variable(target.span, item, target.text, isinstance(self.scope.get(target.text), core.Node))
-        self.scope = self.scope | {target.text: self.loop}
+        self.scope = self.scope.new_child({target.text: self.loop})
         yield self.loop
         self.scope, self.loop = outer
 
@@ -100,6 +102,10 @@ def renaming(written: s.Expression, old: str, new: str) -> tuple[Edit, ...]:
 
 def is_faulty(*nodes: core.Node) -> bool:
     return any(ERROR in types.leaves(node.type) for node in nodes)
+
+
+def is_usable(meaning: core.Node | Unusable | None) -> bool:
+    return isinstance(meaning, core.Node) and not is_faulty(meaning)
 
 
 def conversion(found: Type, needed: Type | None) -> str:

@@ -128,9 +128,14 @@ class Program(Struct):
         return self.root.type
 
 
-def walk(root: Node) -> Iterator[Node]:
-    """Each node that the root needs, once, after its parts. It does not recurse, as chains of bindings can be long."""
-    seen, stack = {root}, [(root, iter(root.parts()))]
+def walk(root: Node, seen: set[Node] | None = None) -> Iterator[Node]:
+    """Each node that the root needs and `seen` lacks, once, after its parts.
+
+    It does not recurse, as chains of bindings can be long.
+    """
+    seen = set() if seen is None else seen
+    stack = [] if root in seen else [(root, iter(root.parts()))]
+    seen.add(root)
     while stack:
         node, parts = stack[-1]
         part = next((part for part in parts if part not in seen), None)

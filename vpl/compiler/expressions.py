@@ -7,7 +7,7 @@ from msgspec import structs
 from vpl import specs, types
 from vpl.compiler import calls, core, operators
 from vpl.compiler import syntax as s
-from vpl.compiler.context import Context, Unusable, faulty, is_faulty, renaming
+from vpl.compiler.context import Context, Unusable, faulty, is_faulty, is_usable, renaming
 from vpl.diagnostics import Edit, Span, did_you_mean, respelling
 from vpl.expectation import expect
 from vpl.types import BOOL, ERROR, FLOAT, INT, NOTHING, REGION, STR, ListOf, Record, Type
@@ -18,6 +18,8 @@ _OTHER_NAMES = {
     **dict.fromkeys(("image_patch", "img", "picture", "photo", "frame"), "image"),
     **{"true": "True", "false": "False", "yes": "True", "no": "False"},
 }
+# Looking for a similar name is slow, so only this many mistakes are compared with only this many names.
+_MOST_HINTS = 200
 
 
 class Expressions(Context):
@@ -172,15 +174,14 @@ class Expressions(Context):
             )
         if name in specs.operations():
             return Unusable("missing-call", f"`{name}` is a function, but it is not called", f"call it: `{name}(...)`")
-        known = [
-            known for known, meaning in self.scope.items() if isinstance(meaning, core.Node) and not is_faulty(meaning)
-        ]
-        hint = did_you_mean(name, [*known[-200:], *INPUTS], _OTHER_NAMES)
+        is_hinted = len(self.diagnostics) < _MOST_HINTS
+        known = [one for one in self.scope if is_usable(self.scope[one])][-_MOST_HINTS:] if is_hinted else []
+        hint = did_you_mean(name, [*known, *INPUTS], _OTHER_NAMES)
         return Unusable(
             "unknown-name",
             f"`{name}` is not defined",
             hint or f'bind it first with `{name} = ...`, or write "{name}" for text',
-            respelling(span, name, known[-200:], _OTHER_NAMES) if name.isalpha() or name in _OTHER_NAMES else (),
+            respelling(span, name, known, _OTHER_NAMES) if name.isalpha() or name in _OTHER_NAMES else (),
         )
 
     def _comparison(self, written: s.Comparison) -> core.Node:

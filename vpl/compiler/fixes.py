@@ -1,5 +1,6 @@
 """Applies the safe edits that diagnostics carry, until none is left."""
 
+from bisect import bisect_left, insort
 from collections.abc import Iterable
 
 from vpl.compiler.check import check
@@ -36,13 +37,15 @@ def fix(text: str, silenced: frozenset[str] = frozenset(), question: str = "") -
         edits: list[Edit] = []
         for diagnostic in found:
             # A fix is made whole or not at all.
-            if diagnostic.fix and not any(_overlap(new, old) for new in diagnostic.fix for old in edits):
-                edits += diagnostic.fix
+            if diagnostic.fix and not any(_touches(new, edits) for new in diagnostic.fix):
+                for new in diagnostic.fix:
+                    insort(edits, new)
         if not edits:
             break
         source = Source(apply_edits(source.text, edits))
     return source.text
 
 
-def _overlap(a: Edit, b: Edit) -> bool:
-    return a.span.start <= b.span.end and b.span.start <= a.span.end
+def _touches(new: Edit, ordered: list[Edit]) -> bool:
+    at = bisect_left(ordered, new.span.start, key=lambda edit: edit.span.end)
+    return at < len(ordered) and ordered[at].span.start <= new.span.end

@@ -2,10 +2,14 @@
 
 import re
 import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from msgspec import structs
 
+from vpl import limits
 from vpl.compiler import syntax as s
 from vpl.compiler.fixes import apply_edits
 from vpl.compiler.parser import parse
@@ -19,33 +23,52 @@ _PARAM = "\u1d56aram_"
 
 def format_program(text: str, name: str = "<program>") -> str:
     """Raises `CompileError` for syntax errors. A program with other errors is formatted all the same."""
+    [formatted] = format_programs([Source(text, name)])
+    if isinstance(formatted, VplError):
+        raise formatted
+    return formatted
+
+
+def format_programs(sources: Sequence[Source]) -> list[str | VplError]:
+    """For each, its text or why it has none. Starting Ruff takes longer than the work, so it is started once."""
+    parsed = [(source, *parse(source.text)) for source in sources]
+    laid_out = iter(_ruff([_as_python(source, tree) for source, tree, faults in parsed if not faults]))
+    return [
+        CompileError(source, faults) if faults else _verified(source, tree, next(laid_out))
+        for source, tree, faults in parsed
+    ]
+
+
+def _ruff(texts: list[str]) -> list[str | None]:
+    """None stands for a text that Ruff refuses."""
     from ruff import find_ruff_bin
 
-    source = Source(text, name)
-    tree, faults = parse(source.text)
-    if faults:
-        raise CompileError(source, faults)
-    command = [
-        find_ruff_bin(),
-        "format",
-        "--isolated",
-        "--no-cache",
-        f"--line-length={LINE_LENGTH}",
-        "--target-version=py312",
-        "-",
-    ]
-    done = subprocess.run(command, input=_as_python(source, tree).encode(), capture_output=True)
-    formatted = re.sub(rf"(?m)^(\s*){_PARAM}", r"\1param ", done.stdout.decode())
+    options = ["--isolated", "--no-cache", f"--line-length={LINE_LENGTH}", "--target-version=py312"]
+    command = [find_ruff_bin(), "format", *options]
+    if len(texts) > 1:
+        with tempfile.TemporaryDirectory() as folder:
+            files = [Path(folder, f"{number}.py") for number in range(len(texts))]
+            for file, text in zip(files, texts, strict=True):
+                file.write_bytes(text.encode())
+            # Git's ignore rules may cover the temporary folder.
+            if not subprocess.run([*command, "--no-respect-gitignore"], cwd=folder, capture_output=True).returncode:
+                return [file.read_bytes().decode() for file in files]
+        return _ruff(texts[: len(texts) // 2]) + _ruff(texts[len(texts) // 2 :])
+    runs = (subprocess.run([*command, "-"], input=text.encode(), capture_output=True) for text in texts)
+    return [None if done.returncode else done.stdout.decode() for done in runs]
+
+
+def _verified(source: Source, tree: s.Module, python: str | None) -> str | VplError:
+    if python is None:
+        return VplError(f"{source.name} cannot be formatted. Does it use a word of Python's as a name?")
+    formatted = re.sub(rf"(?m)^( *){_PARAM}", r"\1param ", python)
+    if formatted == source.text:
+        return formatted
+    if len(formatted) > limits.SOURCE_CHARACTERS:
+        return VplError(f"formatted, {source.name} would be {limits.past('source_characters', 'characters')}")
     again, faults = parse(formatted)
-    if (
-        done.returncode
-        or faults
-        or _meaning(again.body) != _meaning(tree.body)
-        or len(again.comments) != len(tree.comments)
-    ):
-        raise VplError(
-            f"{name} cannot be formatted without a change of meaning. Does it use a word of Python's as a name?"
-        )
+    if faults or _meaning(again.body) != _meaning(tree.body) or len(again.comments) != len(tree.comments):
+        return VplError(f"{source.name} cannot be formatted without a change of meaning")
     return formatted
 
 

@@ -9,7 +9,7 @@ from msgspec import structs
 from vpl.compiler.syntax import Comment
 from vpl.diagnostics import Diagnostic, Edit, Span
 
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _QUOTES = "\"'\u201c\u201d\u2018\u2019"
 
 
@@ -60,7 +60,7 @@ def _join(rows: list[Line]) -> Iterator[Line]:
             last, end = line.tokens[-1], line.span.end
             # Where several brackets are open, or a value could go on, it is not certain where one closes.
             is_plain = len(opened) == 1 and line.tokens[-2:-1] == opened and last.type in ("STRING", "NAME")
-            fix = (Edit(Span(end, end), _CLOSERS[opened[-1]]),) if is_plain else ()
+            fix = (Edit(Span(end, end), CLOSERS[opened[-1]]),) if is_plain else ()
             line.fault = structs.replace(_unclosed(opened[-1]), fix=fix)
         yield line
 
@@ -90,12 +90,12 @@ def _pair(tokens: list[Token], opened: list[Token]) -> Diagnostic | None:
                 'write text between straight quotes: "cat"',
                 fix=tuple(Edit(span_of(quote), '"') for quote in tokens if quote in tuple(_QUOTES[2:4])),
             )
-        if token in _CLOSERS:
+        if token in CLOSERS:
             opened.append(token)
-        elif token in _CLOSERS.values():
+        elif token in CLOSERS.values():
             if not opened:
                 return Diagnostic("unmatched-bracket", span_of(token), f"this `{token}` closes nothing", "remove it")
-            if _CLOSERS[opened[-1]] != token:
+            if CLOSERS[opened[-1]] != token:
                 return _unclosed(opened[-1])
             opened.pop()
     return None
@@ -106,5 +106,5 @@ def _unclosed(bracket: Token) -> Diagnostic:
         "unclosed-bracket",
         span_of(bracket),
         f"this `{bracket}` is never closed",
-        f"add the missing `{_CLOSERS[bracket]}`",
+        f"add the missing `{CLOSERS[bracket]}`",
     )

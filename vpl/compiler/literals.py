@@ -9,11 +9,11 @@ from vpl import limits
 from vpl.compiler import syntax
 from vpl.diagnostics import Diagnostic, Span
 
-_ESCAPE = re.compile(r"\\(N\{[^}]*\}|x[^\\]{0,2}|u[^\\]{0,4}|U[^\\]{0,8}|[0-3][0-7]{2}|[0-7]{1,2}|[\\'\"abfnrtv\n])")
+_ESCAPE = re.compile(r"\\(N\{[^}\\]*\}|x[^\\]{0,2}|u[^\\]{0,4}|U[^\\]{0,8}|[0-3][0-7]{2}|[0-7]{1,2}|[\\'\"abfnrtv\n])")
 _PIECE = re.compile(
-    r"""(?P<text>(?:[^{}\\]|\\N\{[^}]*+\}|\\[^{}]?|\{\{|\}\})++)
+    r"""(?P<text>(?:[^{}\\]|\\N\{[^}\\]*+\}|\\[^{}]?|\{\{|\}\})++)
       | \{ (?P<value>(?:"[^"]*+"|'[^']*+'|\[[^][]*+\]|lambda\ \w+:|!=|[^{}"':!])++)
-           (?:!(?P<conversion>[rs]))? (?::(?P<format>[^{}]*+))? \}
+           (?:!(?P<conversion>[rs]))? (?::(?P<format>(?:[^{}]|\{[^{}]*+\})*+))? \}
       | .""",
     re.VERBOSE | re.DOTALL,
 )
@@ -27,16 +27,18 @@ class Malformed(Exception):
 
 
 def number(text: str, span: Span) -> syntax.Literal:
+    digits = text.replace("_", "")
     try:
-        value = int(text, 0) if text.replace("_", "").isdigit() else float(text)
+        # Python refuses to read thousands of digits, so they are counted first.
+        is_long = digits.isdigit() and len(digits) > limits.INTEGER_BITS * math.log10(2) + 1
+        value = 1 << limits.INTEGER_BITS if is_long else int(text, 0) if digits.isdigit() else float(text)
     except ValueError:
         raise Malformed(
             Diagnostic("syntax", span, "this is not a valid number", "write it like `12` or `0.5`")
         ) from None
-    if value >= 1 << limits.INTEGER_BITS or math.isinf(value):
-        raise Malformed(
-            Diagnostic("limit", span, f"this number is {limits.past('integer_bits', 'bits')}", "use a smaller one")
-        )
+    if value >= 1 << limits.INTEGER_BITS:
+        excess = "too large for a float" if value == math.inf else limits.past("integer_bits", "bits")
+        raise Malformed(Diagnostic("limit", span, f"this number is {excess}", "use a smaller one"))
     return syntax.Literal(span, value)
 
 
@@ -53,6 +55,9 @@ def string(text: str, span: Span, parse: Callable[[Span], syntax.Expression]) ->
         place = Span(span.start + piece.start(), span.start + piece.end())
         if piece["text"]:
             yield syntax.Literal(place, _unescape(piece["text"].replace("{{", "{").replace("}}", "}"), place))
+        elif "{" in (piece["format"] or ""):
+            hint = "write a fixed format, as in `{value:.2f}`, or `{round(value, digits)}`"
+            raise Malformed(Diagnostic("unsupported", place, "a format cannot have a value inside it", hint))
         elif piece["value"] and piece["value"].strip():
             value = parse(Span(span.start + piece.start("value"), span.start + piece.end("value")))
             yield syntax.Placeholder(place, value, piece["conversion"] or "", piece["format"] or "")

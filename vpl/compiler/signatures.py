@@ -17,6 +17,8 @@ from vpl.errors import SetupError
 from vpl.types import ListOf, Named, Record, Type
 
 KEY = Named("Key")
+# ViperGPT's y axis points up, so for these a change of name alone would reverse the meaning.
+FLIPPED = ("upper", "lower", "vertical_center")
 _VARIABLES: dict[Type, tuple[Callable[[Type], bool], str, str]] = {
     Named("T"): (lambda _: True, "a value", ""),
     Named("Ordered"): (types.is_ordered, "a number or a str", " of numbers or of strs"),

@@ -4,15 +4,21 @@ After an `if`, a name that the branches bind differently becomes a choice betwee
 lazy, so a condition is evaluated only if the answer depends on it.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from vpl import types
 from vpl.compiler import core
 from vpl.compiler import syntax as s
-from vpl.compiler.context import Scope, Unusable, faulty, is_faulty
+from vpl.compiler.context import Scope, Unusable, faulty, is_faulty, is_usable
 from vpl.compiler.expressions import INPUTS, Expressions
 from vpl.diagnostics import Edit, Source, Span
-from vpl.types import NOTHING, ListOf, Type, describe
+from vpl.types import BOOL, INT, NOTHING, ListOf, Type, describe
+
+Meanings = dict[int, core.Node | Unusable | None]
+# Past this many branches, a name is chosen by the number of the branch taken, and lists only those that bind it.
+# Otherwise the program would grow with its names times its branches.
+_LONG_CHAIN = 32
 
 
 class Outcome(NamedTuple):
@@ -30,7 +36,8 @@ class Statements(Expressions):
         self._last: s.Statement | None = None
         self.answer: Type = NOTHING
         self._expected = expected
-        self._outside_loop: frozenset[str] = frozenset()
+        self._around_loop: tuple[str, Scope] | None = None
+        """The variable of the innermost `for`, and the names outside it."""
         self._answer_in_doubt = False
 
     def program(self, tree: s.Module) -> core.Node:
@@ -55,6 +62,14 @@ class Statements(Expressions):
         if len(steps) > 1:
             return Outcome(core.First(steps[0].span, self.answer, tuple(steps)), returns)
         return Outcome(steps[0] if steps else None, returns)
+
+    def _apart(self, body: s.Block) -> tuple[Outcome, Scope]:
+        """Checks the block in a scope of its own."""
+        outer = self.scope
+        self.scope = inner = outer.new_child()
+        outcome = self._block(body)
+        self.scope = outer
+        return outcome, inner
 
     def _statement(self, statement: s.Statement, top: bool) -> Outcome:
         match statement:
@@ -91,12 +106,18 @@ class Statements(Expressions):
 
     def _bind(self, statement: s.Bind) -> None:
         name, value = statement.name.text, self.infer(statement.value)
-        if name in self._outside_loop:
+        if self._is_outside_loop(name):
             message = f"`{name}` is bound outside this `for`, and nothing carries from one turn to the next"
             hint = "use `len([item for item in items if ...])`, `sum(...)` or `max(items, key=...)`, or `return` here"
             value = self.fail("rebinding-in-loop", statement.name.span, message, hint)
         self.bindings.append(self.bind(name, value, statement.span))
         self.scope[name] = self.bindings[-1]
+
+    def _is_outside_loop(self, name: str) -> bool:
+        if self._around_loop is None:
+            return False
+        variable, outside = self._around_loop
+        return name != variable and (name in INPUTS or is_usable(outside.get(name)))
 
     def _param(self, statement: s.Param, top: bool) -> None:
         name, value = statement.name, self.infer(statement.value)
@@ -139,24 +160,19 @@ class Statements(Expressions):
     def _broken(self, statement: s.Broken) -> None:
         self._answer_in_doubt = True
         self.scope |= {name: faulty(statement.span) for name in statement.names}
-        before, answer = dict(self.scope), self.answer
-        self._block(statement.body)
-        self.scope |= {name: faulty(statement.span) for name in _changed(before, self.scope)}
+        answer = self.answer
+        inside = self._apart(statement.body)[1]
+        self.scope |= {name: faulty(statement.span) for name in inside.maps[0]}
         self.answer = answer
 
     def _for(self, statement: s.For) -> Outcome:
         items, item_type = self.iterable(statement.items)
-        outside = self._outside_loop
-        usable = {
-            name for name, meaning in self.scope.items() if isinstance(meaning, core.Node) and not is_faulty(meaning)
-        }
-        self._outside_loop = frozenset({*usable, *INPUTS} - {statement.target.text})
+        around, self._around_loop = self._around_loop, (statement.target.text, self.scope)
         with self.looping(statement.target, item_type) as variable:
             body = self._block(statement.body).value
             inside = self.scope
-        self._outside_loop = outside
-        for name in _changed(self.scope, inside):
-            meaning = inside[name]
+        self._around_loop = around
+        for name, meaning in inside.maps[0].items():
             if isinstance(meaning, core.Node) and is_faulty(meaning):
                 self.scope[name] = faulty(statement.span)
             else:
@@ -167,7 +183,7 @@ class Statements(Expressions):
         return Outcome(body and core.Search(statement.span, body.type, variable, items, body))
 
     def _if(self, statement: s.If) -> Outcome:
-        before, span = self.scope, statement.span
+        span = statement.span
         branches = (
             statement.branches
             if statement.branches[-1].condition is None
@@ -176,25 +192,32 @@ class Statements(Expressions):
         tests = [
             self.bind("", self.condition(branch.condition), span) for branch in branches if branch.condition is not None
         ]
-        outcomes, scopes = [], {}
-        for position, branch in enumerate(branches):
-            self.scope = dict(before)
-            outcomes.append(self._block(branch.body))
-            if not outcomes[-1].returns:
-                scopes[position] = self.scope
-        self.scope = before
-        for name in {name for scope in scopes.values() for name in _changed(before, scope)}:
-            self.scope[name] = self._merge(
-                name, {position: scope.get(name) for position, scope in scopes.items()}, tests, span
-            )
+        outcomes, insides = zip(*(self._apart(branch.body) for branch in branches), strict=True)
+        scopes = {position: inside for position, inside in enumerate(insides) if not outcomes[position].returns}
+        self._join(scopes, tests, span)
         if not any(outcome.value for outcome in outcomes):
             return Outcome()
         *values, otherwise = (outcome.value or core.Skip(span, NOTHING) for outcome in outcomes)
         return Outcome(core.Choice(span, self.answer, tuple(zip(tests, values, strict=True)), otherwise), not scopes)
 
-    def _merge(
-        self, name: str, meanings: dict[int, core.Node | Unusable | None], tests: list[core.Binding], span: Span
-    ) -> core.Node | Unusable:
+    def _join(self, scopes: dict[int, Scope], tests: Sequence[core.Node], span: Span) -> None:
+        """Gives the names their meanings after an `if`, from the scopes of the branches that go on."""
+        changed: dict[str, Meanings] = {}
+        for position, scope in scopes.items():
+            for name, meaning in scope.maps[0].items():
+                changed.setdefault(name, {})[position] = meaning
+        if is_long := len(scopes) > _LONG_CHAIN:
+            *numbers, last = (core.Constant(span, INT, position) for position in range(len(tests) + 1))
+            taken = self.bind("", core.Choice(span, INT, tuple(zip(tests, numbers, strict=True)), last), span)
+            tests = [core.Apply(span, BOOL, "==", (taken, number)) for number in (*numbers, last)]
+        for name, meanings in changed.items():
+            if not is_long:
+                meanings = {position: scope.get(name) for position, scope in scopes.items()}
+            elif len(meanings) < len(scopes):
+                meanings[len(tests)] = self.scope.get(name)
+            self.scope[name] = self._merge(name, meanings, tests, span)
+
+    def _merge(self, name: str, meanings: Meanings, tests: Sequence[core.Node], span: Span) -> core.Node | Unusable:
         """What a name means after an `if`, given its meaning in each branch that goes on."""
         if name in INPUTS and None in meanings.values():
             self.inputs.setdefault(name, span)
@@ -223,7 +246,3 @@ class Statements(Expressions):
         return self.bind(
             name, core.Choice(span, kind, tuple((tests[position], value) for position, value in earlier), last), span
         )
-
-
-def _changed(before: Scope, after: Scope) -> list[str]:
-    return [name for name, meaning in after.items() if before.get(name) is not meaning]

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from vpl import specs, types
 from vpl.compiler import core
 from vpl.compiler import syntax as s
-from vpl.compiler.context import Scope
+from vpl.compiler.context import Unusable
 from vpl.compiler.expressions import INPUTS
+from vpl.compiler.layout import CLOSERS
 from vpl.compiler.parser import parse
 from vpl.compiler.signatures import Signature, members, owner_name, signatures
 from vpl.compiler.statements import Statements
@@ -16,7 +17,6 @@ from vpl.words import nouns_on_record
 
 _KEYWORDS = ("return", "if", "elif", "else", "for", "in", "and", "or", "not", "lambda", "param", "True", "False")
 _CURSOR = "cursor__"
-_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _PIECE = re.compile(r"""#[^\n]*|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|[][(){},]""")
 
 
@@ -33,7 +33,7 @@ class _Recorder(Statements):
     def __init__(self, text: str) -> None:
         super().__init__(Source(text), None)
         self.seen: list[tuple[s.Expression, types.Type]] = []
-        self.at_cursor: Scope | None = None
+        self.at_cursor: dict[str, core.Node | Unusable] = {}
         self.tree = parse(text)[0]
         self.program(self.tree)
 
@@ -89,11 +89,11 @@ def _context(before: str) -> tuple[list[_Opened], str]:
     """The brackets that are open at the end of the text, and `"` or `#` if it ends in a text or a comment."""
     opened: list[_Opened] = []
     for piece in _PIECE.finditer(before):
-        if piece[0] in _CLOSERS:
+        if piece[0] in CLOSERS:
             opened.append(_Opened(piece[0], piece.start(), []))
         elif piece[0] == "," and opened:
             opened[-1].commas.append(piece.end())
-        elif piece[0] in _CLOSERS.values():
+        elif piece[0] in CLOSERS.values():
             del opened[-1:]
         elif piece.end() == len(before) and (piece[0][0] == "#" or len(piece[0]) < 2 or piece[0][-1] != piece[0][0]):
             return opened, piece[0][0] if piece[0] != "," else ""
@@ -103,7 +103,7 @@ def _context(before: str) -> tuple[list[_Opened], str]:
 def _with_cursor(text: str, offset: int, ending: str) -> _Recorder:
     """The program checked with a marker at the cursor: as it stands if that parses, and else with the line finished."""
     before, after = text[:offset], re.sub(r"^\w+", "", text[offset:])
-    closers = "".join(_CLOSERS[one.bracket] for one in reversed(_context(before)[0]))
+    closers = "".join(CLOSERS[one.bracket] for one in reversed(_context(before)[0]))
     is_header = re.match(r"\s*(if|elif|for)\b", before.rpartition("\n")[2])
     for rest in (after, closers + ": return 0" * bool(is_header), f" else 0{closers}"):
         checked = _Recorder(before + ending + rest)
@@ -142,14 +142,14 @@ def suggest(text: str, offset: int) -> list[Suggestion]:
             return []
         choices = specs.operations()[call[0]].choices.get(call[2] or "", [])
         return [Suggestion(word, "value") for word in (sorted(nouns_on_record()) if call[2] == "name" else choices)]
-    start = len(re.sub(r"\w+$", "", text[:offset]))
+    start = len(re.sub(r"\w+\Z", "", text[:offset]))
     checked = _with_cursor(text, start, _CURSOR)
     if text[:start].endswith("."):
         owners = [
             node.owner for node in s.walk(checked.tree) if isinstance(node, s.Attribute) and node.name.text == _CURSOR
         ]
         return _operations(owner_name(checked.type_of(owners[0]))) if owners else []
-    scope = checked.at_cursor or {}
+    scope = checked.at_cursor
     names = INPUTS | {
         name: node.type for name, node in scope.items() if isinstance(node, core.Node) and node.type != types.ERROR
     }

@@ -5,6 +5,7 @@ that the tests run and the docs show.
 """
 
 import re
+from bisect import bisect_right
 
 from vpl.compiler.core import Program
 from vpl.compiler.rules import (
@@ -53,8 +54,8 @@ def warnings(program: Program, question: str = "") -> list[Diagnostic]:
 
     def is_silenced(warning: Diagnostic) -> bool:
         # A statement counts as one line, however it is wrapped.
-        around = [one.span for one in view.statements if one.span.start <= warning.span.start < one.span.end]
-        span = (around or [warning.span])[-1]
+        last = view.statements[bisect_right(view.statements, warning.span.start, key=lambda one: one.span.start) - 1]
+        span = last.span if warning.span.start < last.span.end else warning.span
         lines = range(source.position(span.start)[0], source.position(span.end)[0] + 1)
         codes = (silenced[line] for line in lines if line in silenced)
         return any(listed is None or warning.code in re.split(r"[\s,]+", listed) for listed in codes)

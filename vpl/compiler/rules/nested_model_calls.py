@@ -14,9 +14,7 @@ GOOD = 'return any(p.overlaps(t) for p in image.find("person") for t in image.fi
 
 def check(view: View) -> Iterator[Finding]:
     # The pictures of `images` are each to be looked at anyway, and one detector or depth pass serves a whole picture.
-    loops = {
-        node.variable for node in view.nodes if isinstance(node, core.Loop) and not isinstance(node.items, core.Input)
-    }
+    loops = {variable for variable, loop in view.loops.items() if not isinstance(loop.items, core.Input)}
     for call in view.applied if len(loops) > 1 else ():
         is_dear = uses_model(call) and specs.operations()[call.operation].role not in ("detect", "depth")
         if is_dear and len(around := view.sources[call] & loops) > 1:

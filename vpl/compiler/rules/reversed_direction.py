@@ -21,8 +21,8 @@ def _place(view: View, node: core.Node) -> int | None:
     node = unwrapped(node)
     while inner := applied(node, "item"):
         node = unwrapped(inner.arguments[0])
-    if isinstance(node, core.Variable):
-        node = next((loop.items for loop in view.nodes if isinstance(loop, core.Loop) and loop.variable is node), node)
+    if isinstance(node, core.Variable) and node in view.loops:
+        node = view.loops[node].items
     search = applied(node, *FINDERS)
     name = words.split(text_of(search.arguments[1]) or "")[-1:] if search else []
     places = [

@@ -1,6 +1,6 @@
 """What a rule sees of a program, worked out once for all rules, and what it reports."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -40,6 +40,15 @@ def uses_model(node: core.Node) -> bool:
     return bool(spec and (spec.role or spec.function))
 
 
+def needing(nodes: Iterable[core.Node], is_sought: Callable[[core.Node], bool]) -> set[core.Node]:
+    """The nodes that are sought or need one that is. Each must come after its parts."""
+    found: set[core.Node] = set()
+    for node in nodes:
+        if is_sought(node) or not found.isdisjoint(node.parts()):
+            found.add(node)
+    return found
+
+
 class View:
     def __init__(self, program: core.Program, question: str = "") -> None:
         self.program, self.source = program, program.source
@@ -63,13 +72,17 @@ class View:
         return [test for node in self.nodes if isinstance(node, core.Choice) for test, _ in node.arms]
 
     @cached_property
+    def loops(self) -> dict[core.Variable, core.Loop]:
+        return {node.variable: node for node in self.nodes if isinstance(node, core.Loop)}
+
+    @cached_property
     def sources(self) -> dict[core.Node, frozenset[core.Variable | str]]:
-        """The inputs, by name, and the loop variables that each node's value depends on."""
-        loops = {node.variable: node for node in self.nodes if isinstance(node, core.Loop)}
+        """What each node's value depends on: "image", "images", "param" for any `param`, and loop variables."""
+        loops = self.loops
         found: dict[core.Node, frozenset[core.Variable | str]] = {}
         for node in self.nodes:
             if isinstance(node, core.Input):
-                found[node] = frozenset([node.name])
+                found[node] = frozenset(["param" if node.name in self.program.params else node.name])
             elif isinstance(node, core.Variable):
                 found[node] = found.get(loops[node].items, frozenset()) | {node} if node in loops else frozenset([node])
             else:
@@ -78,16 +91,21 @@ class View:
                     found[node] -= {node.variable}
         return found
 
-    def same(self, a: core.Node, b: core.Node, depth: int = 8) -> bool:
-        """Whether the two are plainly one value."""
-        a, b = unwrapped(a), unwrapped(b)
-        if a is b or type(a) is not type(b) or not depth:
-            return a is b
-        if isinstance(a, core.Apply) and isinstance(b, core.Apply):
-            heads = {(node.operation, node.keywords, len(node.arguments)) for node in (a, b)}
-            return len(heads) == 1 and all(
-                self.same(x, y, depth - 1) for x, y in zip(a.arguments, b.arguments, strict=True)
-            )
-        if isinstance(a, core.Input) and isinstance(b, core.Input):
-            return a.name == b.name
-        return isinstance(a, core.Constant) and isinstance(b, core.Constant) and a.value == b.value
+    @cached_property
+    def values(self) -> dict[core.Node, core.Node]:
+        """For each node, the first that plainly has the same value."""
+        firsts: dict[Hashable, core.Node] = {}
+        found: dict[core.Node, core.Node] = {}
+        for node in self.nodes:
+            key: Hashable = node
+            if isinstance(node, core.Apply):
+                key = node.operation, node.keywords, tuple(found[part] for part in node.arguments)
+            elif isinstance(node, core.Input):
+                key = "input", node.name
+            elif isinstance(node, core.Constant):
+                key = repr(node.value)
+            found[node] = found[node.value] if isinstance(node, core.Binding) else firsts.setdefault(key, node)
+        return found
+
+    def same(self, a: core.Node, b: core.Node) -> bool:
+        return self.values[a] is self.values[b]
