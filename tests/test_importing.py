@@ -90,6 +90,9 @@ return len(above) > 1
         ("a = [1]\nb = a\nb += a\nreturn a", 4, "two names"),
         ("i = 0\nfor i in [1, 2]:\n    if i > image.width:\n        break\nreturn i", 3, "used after this loop"),
         ("x = 1\nreturn " + "set(" * 9 + "[x]" + ")" * 9, 3, "too long"),
+        ("x = 1\nreturn " + "np.mean(" * 60 + "[x]" + ")" * 60, 3, "too long"),
+        ("x = 1\nreturn " + "max(" * 60 + "x" + ", default=None)" * 60, 3, "too long"),
+        ("def f(a):\n    if a:\n" + "        if a: a = 1\n" * 60 + "    return a\nreturn f(1)", 2, "no `def`"),
         ("x = 1\nreturn {'a': 1}.get()", 3, "no method"),
         ("a = [1]\na[0] = 2\nreturn a", 3, "in place"),
         ("x = 1\nreturn ImagePatch(image).cropped_image", 3, "no attribute"),
@@ -104,6 +107,32 @@ def test_what_cannot_be_converted_is_refused_at_its_line(cli, body, line, words)
     assert (code, out, Path("p.py").exists()) == (1, "", True)
     assert f"p.py:{line}:" in err
     assert words in err
+
+
+@pytest.mark.parametrize(("opening", "closing"), [("(a or ", ")"), ("[b for b in ", "]")])
+def test_nesting_does_not_multiply_the_work(opening, closing):
+    assert vpl.lint(function(f"a = [image.width]\nreturn {opening * 40}a{closing * 40}")) == []
+
+
+def test_a_helper_is_not_taken_for_a_main_function_that_does_not_parse():
+    [found] = vpl.lint("def twice(a):\n    return 2\n" + function("return ("))
+    assert "not valid Python" in found.message
+
+
+@pytest.mark.parametrize(
+    ("body", "limit"),
+    [
+        ("return " + "(" * 3000 + "1" + ")" * 3000, "expression_depth"),
+        ("return " + "1 + " * 2000 + "1", "expression_depth"),
+        ("".join(" " * depth + "if image.x > 1:\n" for depth in range(200)) + " " * 200 + "return 1", "block_depth"),
+        ("return 1 #" + "-" * 200_000, "source_characters"),
+        ("return " + "9" * 5000, "integer_bits"),
+    ],
+    ids=range(5),
+)
+def test_a_foreign_program_past_a_limit_is_told_which(body, limit):
+    [found] = vpl.lint(function(body))
+    assert (found.code, f"--raise {limit}=N" in found.message) == ("limit", True)
 
 
 VISPROG = """Here is the program:
@@ -125,6 +154,7 @@ def test_visprog_programs_run():
     assert answer(vpl.import_program(edit)).pixels.size == (200, 100)
     pair = "A=VQA(image=LEFT,question='Why?')\nB=VQA(image=RIGHT,question='Why?')\nC=EVAL(expr='{A} == {B}')"
     assert vpl.compile(vpl.import_program(pair)).together
+    assert answer(vpl.import_program(VISPROG.replace("ANSWER3", "AND")), scene) == "yes"
 
 
 @pytest.mark.parametrize(

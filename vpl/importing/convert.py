@@ -7,7 +7,6 @@ import textwrap
 import tokenize
 import warnings as python_warnings
 from dataclasses import dataclass
-from typing import cast
 
 from msgspec import structs
 
@@ -15,11 +14,12 @@ from vpl import limits
 from vpl.compiler.check import check
 from vpl.compiler.core import Program
 from vpl.compiler.rules import warnings
-from vpl.diagnostics import Diagnostic, Source, Span
+from vpl.diagnostics import Diagnostic, Source
 from vpl.importing import printing, trees
 from vpl.importing.extract import extract_program
 from vpl.importing.formats import STEP, format_of
 from vpl.importing.habits import Habits
+from vpl.importing.liveness import always_returns
 from vpl.importing.loops import Loops
 from vpl.importing.optionals import Optionals
 from vpl.importing.trees import Block, Refusal
@@ -29,6 +29,8 @@ from vpl.importing.visprog import VisProg
 from vpl.types import Type
 
 _DEF = re.compile(r"(?m)^[ \t]*def \w+\(.*\n?(?:(?:[ \t].*|#.*)?(?:\n|\Z))*+")
+_PYTHONS_LIMITS = {"too many nested parentheses": "expression_depth", "too many levels of indentation": "block_depth"}
+_MOST_DRAFTS = 20
 
 
 @dataclass
@@ -40,17 +42,10 @@ class Conversion:
 
 def convert(source: Source, expect: Type | None = None, question: str = "") -> Conversion:
     try:
-        if len(source.text) > limits.SOURCE_CHARACTERS:
-            raise Refusal(1, f"the program is {limits.past('source_characters', 'characters')}", code="limit")
-        printed = _visprog(source.text) if format_of(source.text) == "visprog" else _python(source.text)
-        text = convert_by_type("".join(f"{line}\n" for line, _ in printed))
+        printed, text = _lowered(source.text)
     except Refusal as refusal:
         return Conversion(
-            None, [Diagnostic(refusal.code, _line_span(source, refusal.line), refusal.message, refusal.hint)]
-        )
-    except (RecursionError, MemoryError):
-        return Conversion(
-            None, [Diagnostic("limit", _line_span(source, 1), "the program nests too deeply", "flatten it")]
+            None, [Diagnostic(refusal.code, source.line_span(refusal.line), refusal.message, refusal.hint)]
         )
     converted = Source(text, source.name)
     checked = check(converted, expect)
@@ -58,18 +53,34 @@ def convert(source: Source, expect: Type | None = None, question: str = "") -> C
 
     def placed(found: Diagnostic) -> Diagnostic:
         line = origins[min(converted.position(found.span.start)[0], len(origins)) - 1]
-        return structs.replace(found, span=_line_span(source, line), fix=())
+        return structs.replace(found, span=source.line_span(line), fix=())
 
     if isinstance(checked, list):
         return Conversion(None, list(dict.fromkeys(map(placed, checked))))
     return Conversion(checked, list(dict.fromkeys(map(placed, warnings(checked, question)))))
 
 
-def _line_span(source: Source, line: int) -> Span:
-    rows = source.text.split("\n")
-    line = min(max(line, 1), len(rows))
-    start, row = sum(len(before) + 1 for before in rows[: line - 1]), rows[line - 1]
-    return Span(start + len(row) - len(row.lstrip()), start + len(row))
+def _lowered(text: str) -> tuple[list[tuple[str, int]], str]:
+    """The lines, each with the original's line number, and the vpl that they come to."""
+    _require_short(text, "the program")
+    try:
+        printed = _visprog(text) if format_of(text) == "visprog" else _python(text)
+        converted = convert_by_type("".join(f"{line}\n" for line, _ in printed))
+    except (RecursionError, MemoryError):
+        raise _too_deep(1, "expression_depth") from None
+    _require_short(converted, "written as vpl, the program")
+    return printed, converted
+
+
+def _require_short(text: str, what: str) -> None:
+    if len(text) > limits.SOURCE_CHARACTERS:
+        raise Refusal(
+            1, f"{what} is {limits.past('source_characters', 'characters')}", "split it into several", "limit"
+        )
+
+
+def _too_deep(line: int, limit: str) -> Refusal:
+    return Refusal(line, f"the program nests {limits.past(limit, 'levels')}", "flatten it", "limit")
 
 
 def _parse(code: str) -> Block:
@@ -77,6 +88,11 @@ def _parse(code: str) -> Block:
         with python_warnings.catch_warnings(action="ignore"):
             return ast.parse(code).body
     except SyntaxError as error:
+        if "integer string conversion" in error.msg:
+            message = f"this number is {limits.past('integer_bits', 'bits')}"
+            raise Refusal(error.lineno or 1, message, "use a smaller one", "limit") from None
+        if error.msg in _PYTHONS_LIMITS:
+            raise _too_deep(error.lineno or 1, _PYTHONS_LIMITS[error.msg]) from None
         raise Refusal(
             error.lineno or 1, f"this is not valid Python: {error.msg}", "mend it, or write the program again", "syntax"
         ) from None
@@ -89,18 +105,17 @@ def _visprog(text: str) -> list[tuple[str, int]]:
     rows = [row.strip() for row in text.split("\n")]
     steps = [at for at, row in enumerate(rows) if STEP.match(row)]
     code = "\n" * steps[0] + "\n".join(rows[steps[0] : steps[-1] + 1])
-    return list(printing.lines(VisProg().block(_parse(code)), []))
+    return list(printing.lines(VisProg().block(_parse(code)), set()))
 
 
 def _code(text: str) -> str:
     """The Python in a file or a reply, on the lines where it stands there."""
     candidates = [text, textwrap.dedent(text)]
     extracted = extract_program(text)
-    for piece in (
-        *([extracted] if "```" in text else []),
-        *(found[0] for found in reversed(list(_DEF.finditer(text)))),
-        extracted,
-    ):
+    functions = _DEF.findall(text)[::-1]
+    # A helper that parses must not stand in for a main function that does not.
+    drafts = [one for one in functions if one.lstrip().startswith("def execute_command")] or functions
+    for piece in (*([extracted] if "```" in text else []), *drafts[:_MOST_DRAFTS], extracted):
         first = piece.strip().partition("\n")[0]
         candidates.append("\n" * text[: max(text.rfind(first), 0)].count("\n") + textwrap.dedent(piece).strip())
     faults = []
@@ -122,12 +137,11 @@ def _python(text: str) -> list[tuple[str, int]]:
     end = body[-1].end_lineno or body[-1].lineno
     body = [ViperApi(picture).visit(one) for one in _without_patch_names(body, picture)]
     names = trees.Names(body)
-    body = Loops(names).block(Habits(names).block(body), [], {})
-    if not trees.always_returns(body) and any(isinstance(node, ast.Return) for one in body for node in ast.walk(one)):
+    body = Loops(names).block(Habits(names).block(body), set(), {})
+    if not always_returns(body) and any(map(trees.may_return, body)):
         body.append(ast.Return(None, lineno=end))
-    optionals = Optionals(body)
-    body = [cast(ast.stmt, optionals.visit(one)) for one in body]
-    return printing.with_comments(list(printing.lines(body, [])), _comments(code, end))
+    body = Optionals(body).block(body)
+    return printing.with_comments(list(printing.lines(body, set())), _comments(code, end))
 
 
 def _function_body(module: Block) -> tuple[Block, str]:
@@ -158,13 +172,13 @@ def _without_patch_names(body: Block, picture: str) -> Block:
             if isinstance(node, ast.Name) and node.id == picture:
                 node.id = view
         return [trees.assign(view, trees.name(picture), body[0]), *body]
-    aliases = [
+    aliases = {
         one
         for one in body
         if isinstance(one, ast.Assign)
         and stores[trees.assigned(one) or ""] == 1
         and ast.unparse(one.value) == f"ImagePatch({picture})"
-    ]
+    }
     meanings: dict[str, ast.expr] = {trees.assigned(one) or "": trees.name(picture) for one in aliases}
     return [trees.substitute(one, meanings) for one in body if one not in aliases]
 

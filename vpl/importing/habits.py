@@ -4,7 +4,20 @@ import ast
 from collections.abc import Iterator
 
 from vpl.importing.idioms import Idioms
-from vpl.importing.trees import Block, Names, Refusal, assign, assigned, build, loads, name, negated, substitute
+from vpl.importing.trees import (
+    Block,
+    Names,
+    Refusal,
+    assign,
+    assigned,
+    build,
+    loads,
+    name,
+    negated,
+    placed_at,
+    statements,
+    substitute,
+)
 
 # What a list is after each method that changes it.
 _MUTATIONS = {
@@ -41,6 +54,10 @@ def _is_new(value: ast.expr) -> bool:
     return not (is_pick or isinstance(value, ast.Name | ast.BoolOp))
 
 
+def _called(value: ast.expr) -> set[str]:
+    return {getattr(node.func, "id", "") for node in ast.walk(value) if isinstance(node, ast.Call)}
+
+
 class Habits:
     def __init__(self, names: Names) -> None:
         self._names, self._idioms = names, Idioms(names)
@@ -54,11 +71,8 @@ class Habits:
     def block(self, body: Block) -> Block:
         lowered: Block = []
         for statement in body:
-            try:
+            with placed_at(statement):
                 lowered += self._statement(statement)
-            except Refusal as refusal:
-                refusal.line = max(statement.lineno, refusal.line)
-                raise
         return lowered
 
     def _statement(self, node: ast.stmt) -> Block:
@@ -129,16 +143,15 @@ class Habits:
         parameters = [argument.arg for argument in given.args]
         inner = Habits(self._names)
         inner._idioms, inner._shared = self._idioms, set(parameters)
-        value = _as_value(inner.block(body), place) if len(body) <= _LONGEST_HELPER else None
-        if value is None or given.defaults or self._names.stores[helper] > 1 or helper in inner._called(value):
+        # What follows an `if` is written out in both of its branches.
+        choices = sum(isinstance(one, ast.If) for one in statements(body))
+        value = _as_value(inner.block(body)) if max(len(body), choices) <= _LONGEST_HELPER else None
+        if value is None or given.defaults or self._names.stores[helper] > 1 or helper in _called(value):
             raise Refusal(place, "vpl has no `def`, and this function cannot be written out at its calls")
         if any(self._names.stores[free] > 1 for free in loads(value) - set(parameters)):
             raise Refusal(place, "this function reads a name that is bound more than once", "pass it as an argument")
         self._idioms.helpers[helper] = parameters, value
         return []
-
-    def _called(self, value: ast.expr) -> set[str]:
-        return {getattr(node.func, "id", "") for node in ast.walk(value) if isinstance(node, ast.Call)}
 
     def _require_unshared(self, items: str, place: ast.AST) -> None:
         if items in self._shared:
@@ -199,7 +212,7 @@ class Habits:
         return [assign(target, value, place)] if is_record or target not in self._idioms.tables else []
 
 
-def _as_value(block: Block, place: ast.stmt) -> ast.expr | None:
+def _as_value(block: Block) -> ast.expr | None:
     """What a block of bindings, `if` and `return` gives."""
     if not block:
         return ast.Constant(None)
@@ -207,7 +220,7 @@ def _as_value(block: Block, place: ast.stmt) -> ast.expr | None:
     if isinstance(first, ast.Return):
         return first.value
     if isinstance(first, ast.If):
-        then, otherwise = (_as_value([*branch, *rest], place) for branch in (first.body, first.orelse))
+        then, otherwise = (_as_value([*branch, *rest]) for branch in (first.body, first.orelse))
         return ast.IfExp(first.test, then, otherwise) if then and otherwise else None
-    later = _as_value(rest, place) if isinstance(first, ast.Assign) else None
+    later = _as_value(rest) if isinstance(first, ast.Assign) else None
     return substitute(later, {assigned(first) or "": first.value}) if later and isinstance(first, ast.Assign) else None

@@ -2,19 +2,20 @@
 
 import ast
 
+from vpl.importing.liveness import with_needs
 from vpl.importing.trees import (
     Block,
     Names,
     Refusal,
     assign,
     assigned,
+    bound_in,
     build,
     clause,
     conjunction,
     loads,
     name,
     negated,
-    reads_first,
     substitute,
 )
 
@@ -55,31 +56,27 @@ def _jumps_last(block: Block, room: int = 8) -> Block:
 def _inner_else_first(block: Block, names: Names) -> Block:
     """A jump in the `else` of an inner loop belongs to the outer one, so that `else` has to be taken apart first."""
     opened: Block = []
-    for at, one in enumerate(block):
+    for one, after in with_needs(block, set()):
         if isinstance(one, ast.If):
             one = ast.If(
                 one.test, _inner_else_first(one.body, names), _inner_else_first(one.orelse, names), lineno=one.lineno
             )
-        opened += without_jumps(one, names, block[at + 1 :]) if isinstance(one, ast.For) and one.orelse else [one]
+        opened += without_jumps(one, names, after) if isinstance(one, ast.For) and one.orelse else [one]
     return opened
 
 
-def without_jumps(loop: ast.For, names: Names, after: Block) -> Block:
+def without_jumps(loop: ast.For, names: Names, after: set[str]) -> Block:
     """A loop that does nothing until it breaks is a loop over the first item that meets the conditions."""
     body = _jumps_last(_inner_else_first(loop.body, names))
     if not _has(body, ast.Break):
         return [ast.For(loop.target, loop.iter, body, [], lineno=loop.lineno), *loop.orelse]
     assert isinstance(loop.target, ast.Name)
-    changed = {
-        target
-        for one in loop.body
-        for node in ast.walk(one)
-        if isinstance(node, ast.stmt) and (target := assigned(node))
-    }
+    changed = bound_in(loop.body)
     test, rest = _breaking(body, {}, changed, loop)
     # With no break, these would be left as the last turn had them.
+    [(_, needed), *_] = with_needs([loop, *loop.orelse], after)
     for one in (loop.target.id, *filter(None, map(assigned, body[:-1]))):
-        if reads_first([*loop.orelse, *after], one):
+        if one in needed:
             raise Refusal(loop, f"`{one}` is used after this loop, which may or may not have been broken off")
     hits = names.fresh("hits")
     matching = ast.ListComp(name(loop.target.id), [clause(loop.target.id, loop.iter, [test])])

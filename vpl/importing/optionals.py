@@ -2,7 +2,7 @@
 
 import ast
 
-from vpl.importing.trees import Block, assigned, bound_by, build, is_constant, same
+from vpl.importing.trees import Block, assigned, bound_by, bounded, build, is_constant, placed_at, same
 
 
 def _tested(block: Block) -> set[str]:
@@ -28,8 +28,18 @@ class Optionals(ast.NodeTransformer):
         bindings = [(assigned(node) or "", node.value) for node in nodes if isinstance(node, ast.Assign)]
         tested = _tested(block)
         self._optional = {target for target, value in bindings if target in tested and _is_best(value)}
-        while more := {target for target, value in bindings if self._may_be_none(value)} - self._optional:
-            self._optional |= more
+        known = -1
+        while known < (known := len(self._optional)):
+            for target, value in bindings:
+                if self._may_be_none(value):
+                    self._optional.add(target)
+
+    def block(self, body: Block) -> Block:
+        converted: Block = []
+        for statement in body:
+            with placed_at(statement):
+                converted.append(super().visit(statement))
+        return converted
 
     def _may_be_none(self, value: ast.expr) -> bool:
         match value:
@@ -79,11 +89,10 @@ class Optionals(ast.NodeTransformer):
             case ast.Call() if _is_best(value) or self._may_be_none(value):
                 keywords = [keyword for keyword in value.keywords if keyword.arg != "default"]
                 sure = self._plain(ast.Call(value.func, list(value.args), keywords))
-                return build(
-                    "[_0] if list(_1) else []" if isinstance(value.args[0], ast.GeneratorExp) else "[_0] if _1 else []",
-                    sure,
-                    getattr(sure, "args", [sure])[0],
+                form = (
+                    "[_0] if list(_1) else []" if isinstance(value.args[0], ast.GeneratorExp) else "[_0] if _1 else []"
                 )
+                return bounded(build(form, sure, getattr(sure, "args", [sure])[0]))
         return build("[_0]", self._value(value))
 
     def _test(self, test: ast.expr) -> ast.expr:
@@ -109,13 +118,13 @@ class Optionals(ast.NodeTransformer):
         return ast.Assign(node.targets, value, lineno=node.lineno)
 
     def visit_If(self, node: ast.If) -> ast.AST:
-        body, orelse = ([super(Optionals, self).visit(one) for one in block] for block in (node.body, node.orelse))
+        body, orelse = self.block(node.body), self.block(node.orelse)
         return ast.If(self._test(node.test), body, orelse, lineno=node.lineno)
 
     def visit_For(self, node: ast.For) -> ast.AST:
         items, outer = self._value(node.iter), self._optional
         self._optional = outer - {getattr(node.target, "id", "")}
-        body = [super(Optionals, self).visit(one) for one in node.body]
+        body = self.block(node.body)
         self._optional = outer
         return ast.For(node.target, items, body, [], lineno=node.lineno)
 
@@ -197,4 +206,4 @@ class Optionals(ast.NodeTransformer):
 
 def _as_choice(node: ast.BoolOp) -> ast.expr:
     first, *rest = node.values
-    return ast.IfExp(first, first, ast.BoolOp(node.op, rest) if rest[1:] else rest[0])
+    return build("_0 if _0 else _1", first, ast.BoolOp(node.op, rest) if rest[1:] else rest[0])

@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Iterator, Mapping
 
-from vpl.importing.trees import Block, Refusal, assigned, loads, negated, reads_first
+from vpl.importing.liveness import with_needs
+from vpl.importing.trees import Block, Refusal, assigned, loads, negated
 
 
 def _text(node: ast.expr, line: int) -> str:
@@ -13,24 +14,19 @@ def _text(node: ast.expr, line: int) -> str:
         raise Refusal(line, "this f-string nests too deeply to be written") from None
 
 
-def _is_idle(statement: ast.stmt, after: Block) -> bool:
-    """Whether it binds a plain starting value that nothing reads."""
-    target = assigned(statement)
-    return isinstance(statement, ast.Assign) and not loads(statement.value) and not reads_first(after, target or "")
-
-
-def lines(block: Block, after: Block, indent: str = "") -> Iterator[tuple[str, int]]:
-    for at, one in enumerate(block):
-        line, rest = one.lineno, [*block[at + 1 :], *after]
+def lines(block: Block, after: set[str], indent: str = "") -> Iterator[tuple[str, int]]:
+    for one, rest in with_needs(block, after):
+        line = one.lineno
         match one:
-            case ast.Assign() if not _is_idle(one, rest):
+            # A plain starting value that nothing reads is left out.
+            case ast.Assign() if assigned(one) in rest or loads(one.value):
                 yield f"{indent}{assigned(one)} = {_text(one.value, line)}", line
             case ast.Return(value=ast.expr() as value):
                 yield f"{indent}return {_text(value, line)}", line
             case ast.Expr():
                 yield f"{indent}{_text(one.value, line)}", line
             case ast.For():
-                if inner := list(lines(one.body, [], indent + "    ")):
+                if inner := list(lines(one.body, set(), indent + "    ")):
                     yield from [(f"{indent}for {ast.unparse(one.target)} in {_text(one.iter, line)}:", line), *inner]
             case ast.If(test=ast.Constant(value=bool(holds))):
                 yield from lines(one.body if holds else one.orelse, rest, indent)
@@ -40,7 +36,7 @@ def lines(block: Block, after: Block, indent: str = "") -> Iterator[tuple[str, i
                 raise Refusal(one, "this is outside a loop", code="syntax")
 
 
-def _choice(choice: ast.If, after: Block, indent: str) -> Iterator[tuple[str, int]]:
+def _choice(choice: ast.If, after: set[str], indent: str) -> Iterator[tuple[str, int]]:
     test, body = choice.test, list(lines(choice.body, after, indent + "    "))
     is_chain = (
         bool(body)

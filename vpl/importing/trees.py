@@ -3,7 +3,8 @@
 import ast
 import copy
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import islice
 from typing import TypeVar
@@ -12,6 +13,15 @@ Node = TypeVar("Node", bound=ast.AST)
 Block = list[ast.stmt]
 
 MOST_NODES = 5000
+# Each comparison with its sides swapped.
+MIRRORED: dict[type, type[ast.cmpop]] = {
+    ast.Lt: ast.Gt,
+    ast.Gt: ast.Lt,
+    ast.LtE: ast.GtE,
+    ast.GtE: ast.LtE,
+    ast.Eq: ast.Eq,
+    ast.NotEq: ast.NotEq,
+}
 
 
 class Refusal(Exception):
@@ -20,6 +30,16 @@ class Refusal(Exception):
     def __init__(self, node: ast.AST | int, message: str, hint: str = "", code: str = "unsupported") -> None:
         self.line = node if isinstance(node, int) else getattr(node, "lineno", 0)
         self.message, self.hint, self.code = message, hint or "rewrite this part by hand", code
+
+
+@contextmanager
+def placed_at(statement: ast.stmt) -> Iterator[None]:
+    """A node that was built here has no line, so its refusal gets that of the statement."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.line = max(statement.lineno, refusal.line)
+        raise
 
 
 class _Substitution(ast.NodeTransformer):
@@ -63,13 +83,13 @@ def bound_by(node: ast.AST) -> set[str]:
 def substitute(node: Node, values: Mapping[str, ast.expr]) -> Node:
     """A copy with the values in place of the names."""
     result: Node = _Substitution(values).visit(node)
-    return bounded(result) if values else result
+    return bounded(result) if any(not isinstance(value, ast.Name) for value in values.values()) else result
 
 
 def bounded(node: Node) -> Node:
     """Writing a value out at each use can double a tree at every step."""
     if next(islice(ast.walk(node), MOST_NODES, None), None):
-        raise Refusal(node, "this is too long to be written as one expression")
+        raise Refusal(node, f"this is too long: written as one expression, it has over {MOST_NODES:,} parts")
     return node
 
 
@@ -88,7 +108,9 @@ def build(template: str, *parts: ast.expr | str) -> ast.expr:
                 value[:] = [values.get(item.id, item) if isinstance(item, ast.Name) else item for item in value]
             elif isinstance(value, ast.Name):
                 setattr(node, field, values.get(value.id, value))
-    return values.get(tree.id, tree) if isinstance(tree, ast.Name) else tree
+    if isinstance(tree, ast.Name):
+        return values.get(tree.id, tree)
+    return bounded(tree) if any(template.count(mark) > 1 for mark in values) else tree
 
 
 def name(text: str) -> ast.Name:
@@ -106,6 +128,18 @@ def assigned(statement: ast.stmt) -> str | None:
     return None
 
 
+def statements(block: Block) -> Iterator[ast.stmt]:
+    """Those of the block and of all blocks inside it."""
+    for one in block:
+        yield one
+        if isinstance(one, ast.If | ast.For):
+            yield from statements(one.body + one.orelse)
+
+
+def bound_in(block: Block) -> set[str]:
+    return set(filter(None, map(assigned, statements(block))))
+
+
 def clause(target: str, items: ast.expr, tests: Iterable[ast.expr] = ()) -> ast.comprehension:
     return ast.comprehension(ast.Name(target, ast.Store()), items, list(tests), 0)
 
@@ -118,13 +152,15 @@ def loads(node: ast.AST) -> set[str]:
     """The names that the node reads from outside itself, the names of functions aside."""
     if isinstance(node, ast.Name):
         return {node.id} if isinstance(node.ctx, ast.Load) else set()
-    parts = [
-        part
-        for part in ast.iter_child_nodes(node)
-        if not (isinstance(node, ast.Call) and part is node.func and isinstance(part, ast.Name))
-    ]
-    found = set[str]().union(*map(loads, parts)) - bound_by(node)
-    return found | loads(node.generators[0].iter) if isinstance(node, ast.ListComp | ast.GeneratorExp) else found
+    parts = list(ast.iter_child_nodes(node))
+    outside: set[str] = set()
+    match node:
+        case ast.Call(func=ast.Name()):
+            del parts[0]
+        case ast.ListComp() | ast.GeneratorExp():
+            first, *later = node.generators
+            outside, parts = loads(first.iter), [node.elt, *first.ifs, *later]
+    return outside | (set[str]().union(*map(loads, parts)) - bound_by(node))
 
 
 def same(a: ast.AST, b: ast.AST) -> bool:
@@ -154,32 +190,8 @@ def conjunction(tests: list[ast.expr]) -> ast.expr:
     return ast.BoolOp(ast.And(), tests) if tests[1:] else tests[0] if tests else ast.Constant(True)
 
 
-def reads_first(block: Block, variable: str) -> bool | None:
-    """True if the block may read the name before binding it, False if it never does, and None if it may do neither."""
-    for statement in block:
-        match statement:
-            case ast.If(test=test):
-                verdicts = {reads_first(statement.body, variable), reads_first(statement.orelse, variable)}
-                if variable in loads(test) or True in verdicts:
-                    return True
-                if verdicts == {False}:
-                    return False
-            case ast.For(target=ast.Name(id=target)):
-                if variable in loads(statement.iter) or (target != variable and reads_first(statement.body, variable)):
-                    return True
-            case _ if variable in loads(statement):
-                return True
-            case _ if isinstance(statement, ast.Return) or assigned(statement) == variable:
-                return False
-    return None
-
-
-def always_returns(block: Block) -> bool:
-    return any(
-        isinstance(one, ast.Return)
-        or (isinstance(one, ast.If) and always_returns(one.body) and always_returns(one.orelse))
-        for one in block
-    )
+def may_return(statement: ast.stmt) -> bool:
+    return any(isinstance(node, ast.Return) for node in statements([statement]))
 
 
 class Names:
@@ -188,6 +200,7 @@ class Names:
     def __init__(self, block: Block) -> None:
         nodes = [node for statement in block for node in ast.walk(statement)]
         self._taken = {node.id for node in nodes if isinstance(node, ast.Name)}
+        self._tries = Counter[str]()
         self.stores = Counter(
             node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
         )
@@ -195,9 +208,10 @@ class Names:
         self.stores.update(node.name for node in nodes if isinstance(node, ast.FunctionDef))
 
     def fresh(self, wanted: str) -> str:
-        found = next(
-            text for text in (wanted, *(f"{wanted}{number}" for number in range(2, 10_000))) if text not in self._taken
-        )
+        found = wanted
+        while found in self._taken:
+            self._tries[wanted] += 1
+            found = f"{wanted}{self._tries[wanted] + 1}"
         self._taken.add(found)
         return found
 

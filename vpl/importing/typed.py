@@ -21,6 +21,8 @@ class _Lenient(Statements):
         self.answers: list[tuple[s.Expression, Type]] = []
         self.lists: list[Span] = []
         """The lists that stand as conditions."""
+        self._inferred: dict[Span, core.Node] = {}
+        """Operands that were looked at ahead. Inferring them again would double the work at each level."""
 
     def text(self, node: s.Node) -> str:
         return self.source.text[node.span.start : node.span.end]
@@ -51,6 +53,8 @@ class _Lenient(Statements):
         return super().condition(written)
 
     def infer(self, written: s.Expression) -> core.Node:
+        if written.span in self._inferred:
+            return self._inferred.pop(written.span)
         match written:
             case s.Tuple(items=items):
                 kinds = [self.infer(item) for item in items]
@@ -79,10 +83,9 @@ class _Lenient(Statements):
 
     def _logical(self, written: s.Logical) -> core.Node:
         """As a value, `n or 1` is one of its operands, and not a bool."""
-        edits, known = len(self.edits), len(self.diagnostics)
         last = self.infer(written.operands[-1])
         if last.type in (BOOL, types.ERROR) or isinstance(last.type, ListOf):
-            del self.edits[edits:], self.diagnostics[known:]
+            self._inferred[written.operands[-1].span] = last
             return super()._logical(written)
         first, *rest = map(self.operand, written.operands)
         others = f" {written.operator} ".join(rest)

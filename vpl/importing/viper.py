@@ -6,18 +6,9 @@ comparison or a difference, that term cancels.
 
 import ast
 
-from vpl.compiler.signatures import other_names
-from vpl.importing.trees import Refusal, build, is_constant, name, same
+from vpl.compiler.signatures import FLIPPED, other_names
+from vpl.importing.trees import MIRRORED, Refusal, build, is_constant, name, same
 
-_HEIGHTS = ("upper", "lower", "vertical_center")
-_MIRRORED: dict[type, type[ast.cmpop]] = {
-    ast.Lt: ast.Gt,
-    ast.Gt: ast.Lt,
-    ast.LtE: ast.GtE,
-    ast.GtE: ast.LtE,
-    ast.Eq: ast.Eq,
-    ast.NotEq: ast.NotEq,
-}
 _PARAMETERS = {
     "ImagePatch": ("image", "left", "lower", "right", "upper"),
     "find": ("object_name",),
@@ -34,11 +25,7 @@ _PARAMETERS = {
 }
 
 
-def yes_or_no(test: ast.expr) -> ast.expr:
-    return build('"yes" if _0 else "no"', test)
-
-
-def formatted(*parts: ast.expr | str) -> ast.expr:
+def _formatted(*parts: ast.expr | str) -> ast.expr:
     """An f-string, or a plain text if every part is one."""
     pieces = [part.value if isinstance(part, ast.Constant) and isinstance(part.value, str) else part for part in parts]
     if all(isinstance(piece, str) for piece in pieces):
@@ -69,15 +56,15 @@ class ViperApi(ast.NodeTransformer):
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         owner, renamed = self.visit(node.value), other_names("Region").get(node.attr, node.attr)
-        if node.attr in _HEIGHTS:
+        if node.attr in FLIPPED:
             return self._flip(ast.Attribute(owner, renamed, ast.Load()), node)
         return ast.Attribute(owner, renamed if node.attr == "horizontal_center" else node.attr, ast.Load())
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
         sides = [side for side in map(self._unflipped, (node.left, *node.comparators)) if side]
-        if len(sides) == len(node.ops) + 1 and all(type(operator) in _MIRRORED for operator in node.ops):
-            return ast.Compare(sides[0], [_MIRRORED[type(operator)]() for operator in node.ops], sides[1:])
+        if len(sides) == len(node.ops) + 1 and all(type(operator) in MIRRORED for operator in node.ops):
+            return ast.Compare(sides[0], [MIRRORED[type(operator)]() for operator in node.ops], sides[1:])
         return node
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
@@ -111,7 +98,7 @@ class ViperApi(ast.NodeTransformer):
                 return ast.Call(renamed, [question or ast.Constant("What is this?")], [])
             case "verify_property", [ast.expr() as thing, ast.expr() as quality]:
                 # The object may be a part of the region, such as a person's shirt, so `looks` would not do.
-                return build("_0.check(_1)", owner, formatted("Is the ", thing, " ", quality, "?"))
+                return build("_0.check(_1)", owner, _formatted("Is the ", thing, " ", quality, "?"))
             case "llm_query", [ast.expr() as question, _]:
                 return build("know(_0)", question)
             case "crop", [ast.expr() as left, ast.expr() as lower, ast.expr() as right, ast.expr() as upper]:
@@ -153,11 +140,11 @@ class ViperApi(ast.NodeTransformer):
             case "distance", [ast.expr() as a, ast.expr() as b]:
                 return build("gap(_0, _1)", a, b)
             case "bool_to_yesno", [ast.expr() as test]:
-                return yes_or_no(test)
+                return build('"yes" if _0 else "no"', test)
             case "best_image_match", [ast.expr() as regions, ast.expr() as content, wants_index]:
                 if isinstance(content, ast.List) and content.elts:
                     parts = [part for text in content.elts for part in (", ", text)][1:]
-                    content = formatted(*parts) if content.elts[1:] else content.elts[0]
+                    content = _formatted(*parts) if content.elts[1:] else content.elts[0]
                 if wants_index is None or is_constant(wants_index, False):
                     return build("best(_0, _1)", regions, content)
                 return build("_0.index(best(_0, _1))", regions, content) if is_constant(wants_index, True) else None

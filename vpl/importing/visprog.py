@@ -1,6 +1,7 @@
 """VisProg's programs: one `NAME=MODULE(key=value, ...)` on each line."""
 
 import ast
+import keyword
 import re
 
 from vpl.diagnostics import did_you_mean
@@ -51,12 +52,10 @@ class VisProg:
                 case ast.Assign(
                     targets=[ast.Name(id=target)], value=ast.Call(func=ast.Name(id=module), args=[]) as call
                 ):
-                    value = self._step(
-                        target, module, {keyword.arg or "": keyword.value for keyword in call.keywords}, step
-                    )
+                    value = self._step(target, module, {given.arg or "": given.value for given in call.keywords}, step)
                 case _:
                     raise Refusal(step, "this is not a step of VisProg", "write `NAME=MODULE(key=value)`", "syntax")
-            variable = {"image": "image_", "images": "images_"}.get(target.lower(), target.lower())
+            variable = target.lower() + "_" * (target.lower() in ("image", "images", *keyword.kwlist))
             is_last = step is steps[-1]
             lowered.append(ast.Return(value, lineno=step.lineno) if is_last else assign(variable, value, step))
             is_text = (
