@@ -27,7 +27,7 @@ from vpl.report.page import Report
 from vpl.runtime.pictures import SUFFIXES
 
 NOUNS = specs.lineups().default["detect"].labels
-ASKED = "How many chairs can you see?"
+ASKED = "What color is the chair?"
 
 
 def program(lines):
@@ -145,8 +145,8 @@ def time_all(photos, large, only):
             for name, (sizes, command, work) in cases(session, cached).items():
                 if not only or name in only:
                     words = command.split() if isinstance(command, str) else command
-                    cold, peak = min(measure(*VPL, *words) for _ in range(2))
-                    yield name, sizes, cold, peak, best_of_two(work) if work else float("nan")
+                    cold = min(measure(*VPL, *words)[0] for _ in range(2))
+                    yield name, sizes, cold, best_of_two(work) if work else float("nan")
 
 
 def main():
@@ -158,11 +158,11 @@ def main():
     unit = min(measure(sys.executable, "-c", "import lark")[0] for _ in range(5))
     small = list(time_all(photos, False, options.only))
     os.environ["VPL_CACHE_DIR"] = home
-    for (name, sizes, cold, _, warm), (*_, large_cold, peak, large_warm) in zip(
+    for (name, sizes, cold, warm), (*_, large_cold, large_warm) in zip(
         small, time_all(photos, True, options.only), strict=True
     ):
         times = f"cold {cold:5.2f} s {large_cold:6.2f} s   warm {warm:6.3f} s {large_warm:6.2f} s"
-        print(f"{name:22} {sizes:32} {times} {peak:5.0f} MB {cold / unit:5.1f}x", flush=True)
+        print(f"{name:22} {sizes:32} {times} {cold / unit:5.1f}x", flush=True)
 
 
 if __name__ == "__main__":
