@@ -51,9 +51,10 @@ def main():
             drafts.append(draft)
         fresh = timed(lambda question: session(Path(folder)).write(question), ["What shade is the hull?"])[1]
         del warm
-    checkpoint = hub.download(MODEL)
+    checkpoint, started = hub.download(MODEL), time.perf_counter()
     tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint)
     model = transformers.AutoModelForCausalLM.from_pretrained(checkpoint, dtype=torch.float32)
+    loading = time.perf_counter() - started
 
     def generate(draft):
         turns = [message.to_json() for message in draft.prompt]
@@ -61,7 +62,7 @@ def main():
         return model.generate(**inputs, do_sample=False, max_new_tokens=60)
 
     plain = timed(generate, drafts[-2:])[1]
-    print(f"transformers, loaded: {plain:.1f} s a question")
+    print(f"transformers, loaded: {plain:.1f} s a question; loading it took {loading:.1f} s")
     for name, seconds in (
         ("first question of a type, ever", fmean(first)),
         ("later ones", fmean(later)),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, islice
 from typing import Any, Literal, cast
 
 from vpl.diagnostics import Span
@@ -16,6 +17,9 @@ from vpl.runtime.roles import PLAYERS, Models
 from vpl.runtime.scheduler import Scheduler, gather
 from vpl.runtime.values import Failure, NotFound, Picture, to_json
 from vpl.specs import Role
+
+# Many calls of these fit in memory at once.
+_LIGHT_ROLES = frozenset(("detect", "locate", "match", "answer", "depth"))
 
 
 @dataclass
@@ -53,8 +57,12 @@ class Runner:
         self, plan: Plan, groups: Iterable[Sequence[PictureSource]], review: Review | None = None
     ) -> Generator[Result, None, None]:
         """A result for each group of pictures, in order."""
-        jobs = (partial(self._run_group, plan, group, review) for group in groups)
-        return Scheduler(self.device.workers).stream(jobs, self.device.window)
+        waiting, wide = iter(groups), self.device.spread()
+        first = list(islice(waiting, wide.workers))
+        is_light = not plan.own and _LIGHT_ROLES.issuperset(plan.needed)
+        device = wide if is_light and sum(map(len, first)) >= wide.workers else self.device
+        jobs = (partial(self._run_group, plan, group, review) for group in chain(first, waiting))
+        yield from Scheduler(device.workers, device.enter).stream(jobs, device.window)
 
     def _run_group(self, plan: Plan, sources: Sequence[PictureSource], review: Review | None) -> Result:
         result = Result([name_of(source) for source in sources])

@@ -126,21 +126,22 @@ class _Request:
 @dataclass
 class _Lane:
     size: int
+    begin: Callable[[], None] | None = None
     busy: int = 0
     pool: ThreadPoolExecutor = field(init=False)
 
     def __post_init__(self) -> None:
-        self.pool = ThreadPoolExecutor(self.size, thread_name_prefix="vpl")
+        self.pool = ThreadPoolExecutor(self.size, thread_name_prefix="vpl", initializer=self.begin)
 
 
 class Scheduler:
-    """Drives one stream of jobs. `workers` kernels may run on the device at once."""
+    """Drives one stream of jobs. `workers` kernels may run on the device at once, on threads that first `begin`."""
 
-    def __init__(self, workers: int = 1) -> None:
+    def __init__(self, workers: int = 1, begin: Callable[[], None] | None = None) -> None:
         self.loop = getcurrent()
         self.queues: dict[tuple[Kernel[Any, Any], Hashable], list[_Request]] = {}
         self.underway: dict[Hashable, Task[Any]] = {}
-        self._lanes = {False: _Lane(workers), True: _Lane(min(CORES, 8))}
+        self._lanes = {False: _Lane(workers, begin), True: _Lane(min(CORES, 8))}
         self._ready: deque[_Fiber] = deque()
         self._alive: set[_Fiber] = set()
         self._finished: SimpleQueue[Callable[[], None]] = SimpleQueue()

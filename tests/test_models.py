@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 
 import pytest
@@ -177,3 +178,18 @@ def test_the_readmes_question_is_answered_with_the_default_models(cli):
     code, out, err = cli("ask", "Is the spoon to the right of the cup?", PHOTOS / "coffee.jpg", "--no-reuse")
     assert (code, out) == (0, "yes\n")
     assert 'image.the("spoon")' in err
+
+
+def test_a_closed_session_lets_go_of_its_models():
+    with vpl.Session(device="cpu", cache=False) as session:
+        session.run_one(vpl.compile('return image.count("cat")'), PHOTOS / "cat.jpg")
+        detector = weakref.ref(session.models.detector)
+    assert detector() is None
+
+
+@pytest.mark.parametrize("script", ["import vpl.session", "import vpl.runtime.export"])
+def test_onnx_runtime_keeps_no_telemetry(tmp_path, script):
+    clean = {name: value for name, value in os.environ.items() if not name.startswith(("ORT_", "XDG_"))}
+    command = [sys.executable, "-c", f"{script}, onnxruntime"]
+    subprocess.run(command, check=True, env=clean | {"HOME": str(tmp_path)})
+    assert list(tmp_path.iterdir()) == []

@@ -6,6 +6,7 @@ from scenes import Scene, answer, picture
 import vpl
 from vpl.chat import Reply
 from vpl.runtime.cache import ResultCache
+from vpl.runtime.models.device import Device
 from vpl.runtime.models.knowledge import Knowledge
 
 
@@ -75,3 +76,10 @@ def test_the_llm_is_asked_each_thing_once_and_remembered(tmp_path):
         results = scene.session().run(vpl.compile('return know("Capital?")'), [picture(n) for n in range(5)])
         assert [result.answer for result in results] == ["paris"] * 5
     assert Llm.asked == ["Capital?"]
+
+
+@pytest.mark.parametrize(
+    ("given", "spread"), [((1, 1), (1, 1)), ((1, 2), (2, 1)), ((3, 4), (6, 2)), ((16, 4), (16, 4))]
+)
+def test_a_collection_spreads_the_same_cores_over_more_calls(given, spread):
+    assert Device("cpu", "int8", 1, *given).spread() == Device("cpu", "int8", 1, *spread)

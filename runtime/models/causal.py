@@ -119,7 +119,7 @@ class LocalLLM:
         return self._results.value((self.identity, *messages, grammar), Reply, write)
 
     def _write(self, messages: Sequence[Message], grammar: str) -> Reply:
-        speller, decoder = self._speller, self._decoder
+        decoder, speller = self._decoder, self._speller
         prompt = speller.spell(messages, answering=True)
         if len(prompt) > (room := decoder.context - MAX_REPLY_TOKENS):
             raise SetupError(f"the prompt is {len(prompt)} tokens long, and {self.name} has room for {room}")

@@ -4,6 +4,7 @@ GenAI's own generator cannot save its cache, and reading a prompt is most of the
 """
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -23,43 +24,47 @@ class Decoder:
         self.context: int = min(MAX_CONTEXT_TOKENS, model["context_length"])
         self.tokens: list[int] = []
         """What the cache holds."""
-        self._session = open_session(folder / shape["filename"], device.at_once())
-        inputs = {given.name: given.type for given in self._session.get_inputs()}
-        self._pasts = [name for name in inputs if name.startswith("past_key_values.")]
-        self._needs_positions = "position_ids" in inputs
-        self._kind = np.float16 if "float16" in inputs[self._pasts[0]] else np.float32
-        self._host = np.zeros((len(self._pasts), 1, shape["num_key_value_heads"], 0, shape["head_size"]), self._kind)
-        self._binding = self._session.io_binding()
+        # Opening takes seconds, in which a kept state can be restored.
+        opener = ThreadPoolExecutor(1)
+        self._opening = opener.submit(open_session, folder / shape["filename"], device.at_once())
+        opener.shutdown(wait=False)
+        sizes = 2 * shape["num_hidden_layers"], 1, shape["num_key_value_heads"], 0, shape["head_size"]
+        self._host: NDArray[Any] = np.zeros(sizes, np.float32 if device.name == "cpu" else np.float16)
+        self._binding: Any = None
 
     def reserve(self, length: int) -> None:
         """Have room for that many tokens, which may empty the cache. Each takes about 0.4 MB."""
         layers, _, heads, room, size = self._host.shape
         if length > room:
-            self._host, self.tokens = np.zeros((layers, 1, heads, -(-length // _STEP) * _STEP, size), self._kind), []
-            self._bind()
+            self._host = np.zeros((layers, 1, heads, -(-length // _STEP) * _STEP, size), self._host.dtype)
+            self.tokens, self._binding = [], None
 
-    def _bind(self) -> None:
+    def _bind(self, session: Any) -> Any:
         from onnxruntime import OrtValue
 
         self._buffers = [OrtValue.ortvalue_from_numpy(part, self._place) for part in self._host]
-        self._binding.clear_binding_outputs()
-        self._binding.bind_output("logits")
-        for name, buffer in zip(self._pasts, self._buffers, strict=True):
-            self._binding.bind_ortvalue_input(name, buffer)
-            self._binding.bind_ortvalue_output(name.replace("past_key_values", "present"), buffer)
+        pasts = [given.name for given in session.get_inputs() if given.name.startswith("past_key_values.")]
+        binding = session.io_binding()
+        binding.bind_output("logits")
+        for name, buffer in zip(pasts, self._buffers, strict=True):
+            binding.bind_ortvalue_input(name, buffer)
+            binding.bind_ortvalue_output(name.replace("past_key_values", "present"), buffer)
+        return binding
 
     def feed(self, tokens: list[int]) -> NDArray[Any]:
         """Read further tokens, and give the scores for the one after them."""
+        session = self._opening.result()
+        binding = self._binding = self._binding or self._bind(session)
         start, end = len(self.tokens), len(self.tokens) + len(tokens)
         feeds = {"input_ids": np.array([tokens], np.int64), "attention_mask": np.ones((1, end), np.int64)}
-        if self._needs_positions:
+        if any(given.name == "position_ids" for given in session.get_inputs()):
             feeds["position_ids"] = np.arange(start, end, dtype=np.int64)[None]
         for name, value in feeds.items():
-            self._binding.bind_cpu_input(name, value)
-        self._binding.bind_output("logits")
-        self._session.run_with_iobinding(self._binding)
+            binding.bind_cpu_input(name, value)
+        binding.bind_output("logits")
+        session.run_with_iobinding(binding)
         self.tokens += tokens
-        return np.array(self._binding.get_outputs()[0].numpy()[0, -1], np.float32)
+        return np.array(binding.get_outputs()[0].numpy()[0, -1], np.float32)
 
     def rewind(self, length: int) -> None:
         del self.tokens[length:]
@@ -69,6 +74,4 @@ class Decoder:
 
     def restore(self, tokens: list[int], state: NDArray[np.float16]) -> None:
         self._host[:, :, :, : len(tokens)] = state
-        self.tokens = list(tokens)
-        if self._place != "cpu":
-            self._bind()
+        self.tokens, self._binding = list(tokens), None

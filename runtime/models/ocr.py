@@ -46,6 +46,7 @@ class Ocr:
             # Its own rule enlarges the short side, which makes a strip of text huge.
             "Det.limit_side_len": 32,
             "EngineConfig.onnxruntime.intra_op_num_threads": self._device.threads,
+            "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
             "EngineConfig.onnxruntime.use_cuda": self._device.name == "cuda",
             "EngineConfig.onnxruntime.cuda_ep_cfg.cudnn_conv_algo_search": "HEURISTIC",
         }
