@@ -1,6 +1,6 @@
 # Written by `vpl compress`.
 format: 1
-specs: c9a4203e6fa4
+specs: ff538af40e62
 llm: ''
 definitions:
   Region.find: every object of that name
@@ -328,6 +328,8 @@ types:
       program: return image.read()
     - question: Which words are on the poster?
       program: return image.the("poster").read()
+    - question: What is the license plate number?
+      program: return image.the("license plate").read()
     - question: Transcribe this page.
       program: return image.read()
   knowledge:

@@ -82,6 +82,7 @@ types:
       How clean is the apron?: return image.pick(question, ["dirty", "clean"], about=image.the("apron"))
       Which is bigger, the cake or the teddy bear?: return "cake" if image.the("cake").area > image.the("teddy bear").area else "teddy bear"
       Is every sheep lying down?: return all(r.check("Is this sheep lying down?") for r in image.find("sheep"))
+      Are all the kayaks yellow?: return all(r.looks("yellow") for r in image.find("kayak"))
       What do the kettle and the jug have in common?: return image.ask(question)
     questions:
       - Which material is the trough made of?
@@ -271,6 +272,8 @@ types:
       Are there more swans or geese?: return "swans" if image.count("swan") > image.count("goose") else "geese"
       How many kayaks and canoes are there altogether?: return image.count("kayak") + image.count("canoe")
       How many more crates than barrels are there?: return image.count("crate") - image.count("barrel")
+      Count the kites in the left half.: return image.count("kite", left_of=image)
+      How many boats are on the right side of the picture?: return image.count("boat", right_of=image)
       How many legs does the stool have?: return round(number(image.ask(question)))
   grounding:
     definition: where in the picture a described thing is
@@ -342,6 +345,7 @@ types:
       What is written on the crate?: return image.the("crate").read()
       What does it say?: return image.read()
       Which words are on the poster?: return image.the("poster").read()
+      What is the license plate number?: return image.the("license plate").read()
       Transcribe this page.: return image.read()
     questions:
       - What is the title of the book?
@@ -381,6 +385,7 @@ types:
       Pixelate the license plates.: return image.blur(image.find("license plate"))
       Make everything but the canoe black and white.: return image.color_pop(image.the("canoe"))
       Anonymize this photo.: return image.blur(image.find("face"))
+      Blur all the birds except the goose.: return image.blur([r for r in image.find("bird") if r not in image.find("goose")])
       Create a color pop of the tractor.: return image.color_pop(image.the("tractor"))
   tagging:
     definition: drawing labelled boxes on things in the picture

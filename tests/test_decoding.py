@@ -88,3 +88,27 @@ def test_whatever_it_spells_checks_and_suits_the_question():
 )
 def test_a_side_is_measured_and_not_guessed(question, is_guessed):
     assert accepts(Question(question), "return image.pick(question, options)") == is_guessed
+
+
+@pytest.mark.parametrize(
+    ("question", "right", "wrong"),
+    [
+        ("Is there a camera?", 'image.exists("camera")', 'image.exists("person")'),
+        ("How many photos are on the desk?", 'image.count("photo")', 'image.count("camera")'),
+        ("Is anyone asleep?", 'image.check(question, about=image.the("person"))', 'image.exists("anyone")'),
+        (
+            "Is the biggest goat wet?",
+            'image.check(question, about=image.the("biggest goat"))',
+            'image.check(question, about=image.the("goat"))',
+        ),
+        (
+            "How many goats?",
+            'image.count("goat")',
+            'len([r for r in image.find("goat") if r.check("Is this a goat?")])',
+        ),
+        ("How many red cars are parked?", 'image.count("red car")', 'image.count("car")'),
+        ("How many wet goats?", 'image.count("wet goat")', 'image.count("goat") - image.count("wet goat")'),
+    ],
+)
+def test_it_spells_what_the_question_says_and_nothing_more(question, right, wrong):
+    assert [accepts(Question(question), f"return {program}") for program in (right, wrong)] == [True, False]

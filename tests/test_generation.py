@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT
+from PIL import Image
 from scenes import Scene, Scripted
 
 import vpl
@@ -249,3 +250,9 @@ def test_prompts_that_lack_a_type_are_passed_over_and_a_faulty_example_is_mended
     )
     out = cli("prompt", "Is it crisp?", "--types", "t.yaml", "--type", "focus")[1]
     assert ("Is it sharp?" in out, "chek" in out) == (True, False)
+
+
+def test_a_program_that_still_drops_a_word_is_pointed_out(caplog):
+    llm = Scripted(*['return image.exists("goat")'] * 4)
+    Scene().session(llm=llm).ask("Is there a goat but no sheep?", Image.new("RGB", (9, 9)))
+    assert 'before you trust it: the question says "sheep"' in caplog.text

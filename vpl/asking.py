@@ -90,6 +90,8 @@ class Asker:
             draft.source = "direct"
             return draft
         self.refine(draft, pictures, human)
+        for doubt in verify_text(draft.program.source.text, draft.question).doubts:
+            log.warning("read this program before you trust it: %s", doubt.message)
         return draft
 
     def adopt(self, program: Program, pictures: int) -> Draft:

@@ -74,11 +74,23 @@ def nouns_on_record() -> frozenset[str]:
     return frozenset([*names.compounds, *labels, *names.groups, *(word for words in others for word in words)])
 
 
+def _is_object_after_all(words: list[str], at: int) -> bool:
+    """As in "a man with a camera" and "any pictures on the wall", where such a word is not about the photo itself."""
+    word = words[at].removesuffix("s")
+    if word not in ("camera", "frame", "picture", "photo", "photograph"):
+        return False
+    if not re.search(r"(?<!is this )\b(a|an|any|many)$|^(where is|find|locate) the$", " ".join(words[:at])):
+        return False
+    return word in ("camera", "frame") or bool(re.match(r"(is |are )?(on|hang\w*|above) ", " ".join(words[at + 1 :])))
+
+
 def content(words: list[str]) -> list[bool]:
     """For each word, whether it says something of its own, as opposed to giving the sentence its form."""
     marks = [word[0].isalpha() and word not in function_words() for word in words]
     for index, (first, second) in enumerate(pairwise(words)):
         if second == "can" and (first in specs.words().determiners or is_adjective(first)):
+            marks[index + 1] = True
+        if _is_object_after_all(words, index + 1):
             marks[index + 1] = True
         if on_record([first, second]):
             marks[index] = marks[index + 1] = True

@@ -10,12 +10,12 @@ from collections.abc import Collection, Iterable, Iterator
 
 from vpl import specs, types, words
 from vpl.compiler.signatures import Parameter, relations, signatures
+from vpl.generate import literals
 from vpl.generate.question import Question
 from vpl.generate.shorthand import quoted
 from vpl.types import BOOL, FLOAT, IMAGE, INT, REGION, STR, ListOf, Type
 
 _DEPTH = 4
-_LONGEST_PHRASE = 4
 _REGIONS, _TEXTS = ListOf(REGION), ListOf(STR)
 _NAMES: dict[Type, str] = {
     BOOL: "bool",
@@ -36,108 +36,14 @@ _JOINERS = {
     "and": ("and", "but", "both", "yet", "while", "without", "nor", "with", "plus", "though", "although", ","),
     "or": ("or", "either"),
 }
+_SUMS = ("and", "or", "plus", "minus", "than", "difference", "both")
+_EXCEPTIONS = ("except", "excluding", "but", "besides", "apart")
 _QUERY = r'/"(Wh|How|Is|Are|Was|Do|Can|Has)[^"?\\{}\x00-\x1f\x7f]{4,100}\?"/'
 _TEXT = r'/"[^"\\{}\x00-\x1f\x7f]{1,100}"/'
 
 
 def _either(texts: Iterable[str]) -> str:
     return " | ".join(map(quoted, dict.fromkeys(texts)))
-
-
-def _phrases(question: Question) -> Iterator[str]:
-    """Each stretch of content words and each part of one, also in the singular."""
-    said = question.vocabulary
-    for run in words.runs(said):
-        for start in run:
-            for end in range(start + 1, min(start + _LONGEST_PHRASE, run.stop) + 1):
-                yield " ".join(said[start:end])
-                yield words.on_record(said[start:end]) or words.spellings(said[start:end])[0]
-
-
-def _nouns(question: Question) -> list[str]:
-    """The phrases that may name an object. "baseball" alone is not one in "the baseball jersey"."""
-    said, names = question.vocabulary, specs.names()
-    heads = {said[phrase.stop - 1] for phrase in words.noun_phrases(said)}
-    # In "is the lake calm or rough?" nothing marks where the noun ends.
-    for place in words.noun_phrases(said) if said[:1] in (["is"], ["are"]) else ():
-        if len(place) > 1 and said[place.stop : place.stop + 1] in ([], ["or"], ["and"]):
-            heads.add(said[place.stop - 2])
-    # After "does", a verb looks like the rest of a noun.
-    is_loose = bool({"do", "does", "did", "can"} & set(said)) or question.expected.kind in ("region", "anything")
-    nouns = []
-    for phrase in _phrases(question):
-        last = phrase.split()[-1]
-        is_noun = (
-            not (words.is_adjective(last) or words.is_participle(last) or last.endswith("'s"))
-            or last in names.also_nouns
-        )
-        is_head = any(last in (head, words.singular(head)) for head in heads) or last in words.nouns_on_record()
-        if (
-            is_noun and (is_head or is_loose) and not words.is_participle(phrase.split()[0])
-        ) or phrase in words.nouns_on_record():
-            nouns.append(phrase)
-    nouns = [noun for noun in nouns if words.singular(noun.split()[-1]) not in names.not_objects]
-    if question.expected.kind in ("picture", "region"):
-        return [*nouns, "person", "face", "object"]
-    return (
-        [*nouns, "person"]
-        if not nouns or not {"he", "she", "who", "anyone", "anybody", "someone"}.isdisjoint(said)
-        else nouns
-    )
-
-
-def _subjects(question: Question) -> list[str]:
-    """The bare nouns of the first phrase that has any."""
-    said, nouns = question.vocabulary, _nouns(question)
-    bare = [
-        noun
-        for noun in nouns
-        if not words.is_adjective(noun.split()[0]) or noun in words.nouns_on_record() or " " not in noun
-    ]
-    for run in words.runs(said) if not question.remarks else ():
-        own = {*said[run.start : run.stop], *map(words.singular, said[run.start : run.stop])}
-        if first := [noun for noun in bare if noun.split()[-1] in own]:
-            return first
-    return bare
-
-
-def _heads(question: Question) -> list[str]:
-    """What a description is of: its first noun, or else a person, as in "striped scarf"."""
-    nouns = _subjects(question)
-    known = [noun for noun in nouns if noun in words.nouns_on_record()]
-    return [*known, "person"] if known else [*nouns, "person", "object"]
-
-
-def _names(question: Question) -> list[str]:
-    nouns, said = _nouns(question), question.vocabulary
-    later = re.findall(r"\b(?:that|which|who) (?:is|are|looks?) (\w+)", " ".join(said))
-    qualifiers = [word for word in later if words.content([word])[0]] + list(filter(words.is_participle, said))
-    qualifiers += [word for word in said if word in specs.names().extremes and question.expected.kind == "picture"]
-    described = [
-        f"{word} {noun}"
-        for word in qualifiers
-        for noun in nouns
-        if not words.is_participle(word) or f"{word} {noun}" in " ".join(said)
-    ]
-    # In "Is there a kite that is red?", a search for any kite would answer another question.
-    is_needed = (
-        "there" in said and any(word in later for word in qualifiers) and not words.relations_named(said) - {"inside"}
-    )
-    return described if is_needed else [*nouns, *described]
-
-
-def _lookups(question: Question) -> Iterator[str]:
-    """The question with a thing that it points at named by the answerer: "What does a {...} eat?"."""
-    text = question.text
-    pointers = list(re.finditer(r"(?i)\b(?:this|these|that|those|the) (\w+)", text))
-    for found in pointers if not question.together and not re.search(r'["\\{}]', text) else ():
-        noun = found[1].lower()
-        if words.content([noun])[0] and (
-            not found[0].lower().startswith("the ") or noun in specs.words().telling_words
-        ):
-            for article in ("a ", "the ", ""):
-                name = f'{{image.ask("What {noun} is this?")}}'
-                yield f'f"{text[: found.start()]}{article}{name}{text[found.end() :]}"'
 
 
 def _asks_for_side(question: Question, usable: Collection[str]) -> bool:
@@ -167,6 +73,12 @@ class _Grammar:
             or any(spec.function for spec in specs.operations().values())
         )
         self._is_extreme = any(word in _SUPERLATIVES or word.endswith(("most", "est")) for word in said)
+        # Given the means, a small model filters "How many animals?" by whether each is an animal.
+        self._narrows = (
+            bool(question.together or question.remarks)
+            or sum(words.content(said)) > sum(map(len, words.noun_phrases(said)[:1]))
+            or self._says({*specs.words().negations, "left", "right", "top", "bottom", "upper", "lower", "middle"})
+        )
         self._rules: dict[str, str | None] = {}
 
     def text(self) -> str:
@@ -174,10 +86,11 @@ class _Grammar:
         numbers = [str(number) for number in map(words.number, question.vocabulary) if number is not None]
         numbers += [word for word in question.vocabulary if "." in word]
         slots = {
-            "NAME": _either(map(quoted, _names(question))),
-            "NOUN": _either(map(quoted, _subjects(question))),
-            "HEAD": _either(map(quoted, _heads(question))),
-            "PHRASE": _either(map(quoted, [*_phrases(question), *expected.options] or ["so"])),
+            "NAME": _either(map(quoted, literals.object_names(question))),
+            "WHOLE": _either(map(quoted, literals.whole_names(question))),
+            "NOUN": _either(map(quoted, literals.subjects(question))),
+            "HEAD": _either(map(quoted, literals.heads(question))),
+            "PHRASE": _either(map(quoted, [*literals.phrases(question), *expected.options] or ["so"])),
             "NUMBER": _either([*numbers, "0", "1"]),
             "TEXT": _TEXT,
             "QUERY": _QUERY,
@@ -290,11 +203,15 @@ class _Grammar:
             yield f'"len(" {regions} ")"'
             yield f'"round(number(" {self._rule(REGION, 0, item)} ".ask(question)))"'
             yield f'"sum(" {loops and self._rule(INT, depth, True)} " for r in " {loops} ")"'
-            yield f'{self._rule(INT, min(depth, 1), item)} (" + " | " - ") {count}'
+            if self._says(_SUMS) or self._question.together or self._question.remarks:
+                yield f'{self._rule(INT, min(depth, 1), item)} (" + " | " - ") {count}'
         elif kind == REGION and self._is_extreme:
             yield from [] if item else [f"{self._extreme(depth)}"]
         elif kind == _REGIONS:
-            yield f'"[r for r in " {loops} " if " {loops and self._test(depth, True)} "]"'
+            if self._narrows:
+                yield f'"[r for r in " {loops} " if " {loops and self._test(depth, True)} "]"'
+            if self._says(_EXCEPTIONS):
+                yield f'"[r for r in " {loops} " if r not in " {loops} "]"'
         elif kind == _TEXTS:
             yield f'"[" {loops and self._rule(STR, depth, True)} " for r in " {loops} "]"'
 
@@ -341,13 +258,13 @@ class _Grammar:
 
     def _texts(self, operation: str, parameter: str, depth: int, item: bool) -> list[str | None]:
         if parameter == "name":
-            return ["NAME"]
+            return ["WHOLE" if operation in ("Region.count", "Region.exists") else "NAME"]
         if parameter == "property":
             return ["PHRASE"]
         if operation == "number":
             return [self._rule(STR, depth, item)]
         if operation == "know":
-            return list(map(quoted, _lookups(self._question)))
+            return list(map(quoted, literals.lookups(self._question)))
         if parameter == "question":
             return ["QUERY"]
         return ['"question"', "TEXT"] if parameter == "description" else ["TEXT"]
