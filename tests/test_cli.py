@@ -182,3 +182,13 @@ def test_pictures_may_follow_an_option_but_not_precede_the_program(cli, collecti
     code, out, _ = cli("run", "p.vpl", collection, "--json", collection)
     assert (code, len(rows(out))) == (0, 6)
     assert "comes first" in cli("run", collection, "p.vpl")[2]
+
+
+def test_a_foreign_program_is_sent_to_the_importer(cli, collection):
+    code, _, err = cli("run", ROOT / "examples" / "viper_program.txt", collection)
+    assert (code, "`vpl import` converts" in err) == (1, True)
+
+
+def test_joiners_are_shown_only_where_no_script_needs_them(cli, collection):
+    Path("p.vpl").write_text('return "\u0645\u06cc\u200c\u062e a\u200db"', encoding="utf-8")
+    assert cli("run", "p.vpl", collection)[1].splitlines()[0].endswith("\u0645\u06cc\u200c\u062e a\\u200db")

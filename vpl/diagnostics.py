@@ -5,6 +5,7 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
@@ -100,7 +101,13 @@ class CompileError(VplError):
 
 def printable(text: str) -> str:
     """The text with control characters spelled out, so that it cannot steer a terminal."""
-    return "".join(char if char.isprintable() else char.encode("unicode_escape").decode() for char in text)
+    # Inside other scripts and emoji, these are ordinary spelling.
+    return "".join(
+        char
+        if char.isprintable() or (char in "\u200c\u200d\u3000" and not before.isascii())
+        else char.encode("unicode_escape").decode()
+        for before, char in pairwise(f" {text}")
+    )
 
 
 def _width(text: str) -> int:

@@ -10,20 +10,20 @@ from vpl.cli.sessions import open_session
 from vpl.compiler.api import load
 from vpl.compiler.core import Program
 from vpl.compiler.params import parse_settings
+from vpl.diagnostics import CompileError
 from vpl.edits import saved_earlier
 from vpl.errors import SetupError
 from vpl.folders import find_files, read_text, write_text
 from vpl.generate.draft import Draft
 from vpl.generate.question import Question
+from vpl.importing.formats import format_of
 from vpl.output import RowFile, require_writable
 from vpl.runtime.pictures import SUFFIXES
 from vpl.session import Session
 
 
 def run(options: Namespace) -> int:
-    if options.program.suffix.lower() in SUFFIXES or options.program.is_dir():
-        raise SetupError(f"{options.program} is not a program, which comes first: vpl run PROGRAM PICTURE...")
-    program, pictures = load(options.program), _prepare(options)
+    program, pictures = _load(options.program), _prepare(options)
     with open_session(options) as session:
         if not (options.feedback or options.interactive):
             if options.save:
@@ -46,10 +46,21 @@ def ask(options: Namespace) -> int:
 
 
 def explain(options: Namespace) -> int:
-    program = load(options.program)
+    program = _load(options.program)
     with open_session(options) as session:
         print(console.printable_lines(str(session.explain(program, parse_settings(program, options.set)))))
     return 0
+
+
+def _load(path: Path) -> Program:
+    if path.suffix.lower() in SUFFIXES or path.is_dir():
+        raise SetupError(f"{path} is not a program, which comes first: vpl run PROGRAM PICTURE...")
+    try:
+        return load(path)
+    except CompileError as error:
+        if format_of(error.source.text) != "vpl":
+            console.say(f"{path} looks like a ViperGPT or VisProg program, which `vpl import` converts")
+        raise
 
 
 def _prepare(options: Namespace) -> list[Path]:
