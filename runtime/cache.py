@@ -57,20 +57,20 @@ class ResultCache:
         return result
 
     def _use(self, shelf: str, action: Callable[[Any], Any]) -> Any:
-        if self._folder is None:
+        if (folder := self._folder) is None:
             return None
         try:
             if shelf not in self._shelves:
-                self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._shelves[shelf] = diskcache.Cache(self._folder / shelf, size_limit=SHELF_BYTES[shelf])
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                self._shelves[shelf] = diskcache.Cache(folder / shelf, size_limit=SHELF_BYTES[shelf])
             return action(self._shelves[shelf])
         except (OSError, sqlite3.Error, diskcache.Timeout) as error:
             # SQLite has subclasses for every fault but a spoilt file.
             if type(error) is sqlite3.DatabaseError:
-                shutil.rmtree(self._folder / shelf, ignore_errors=True)
-                log.warning("the result cache in %s was damaged, and the next run starts it anew", self._folder)
+                shutil.rmtree(folder / shelf, ignore_errors=True)
+                log.warning("the result cache in %s was damaged, and the next run starts it anew", folder)
             else:
-                log.warning("going on without the result cache in %s, which is safe to delete: %s", self._folder, error)
+                log.warning("going on without the result cache in %s, which is safe to delete: %s", folder, error)
             self._folder = None
             return None
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from vpl import specs, types
+from vpl import specs
 from vpl.compiler import core
 from vpl.diagnostics import Span
 from vpl.runtime.budget import Budget, require_size
@@ -83,7 +83,7 @@ class Evaluation:
             json.dumps(to_json(answer), allow_nan=False)
         except ValueError:
             raise Failure("the answer holds a number that is not finite") from None
-        if types.IMAGE in types.leaves(self._plan.program.answer_type):
+        if self._plan.program.gives_pictures:
             develop(answer)
         return answer
 

@@ -49,7 +49,7 @@ def snapshot(source: Image.Image | NDArray[Any]) -> Image.Image | NDArray[Any]:
 
 
 class Album:
-    """Opens the pictures of one run. Only the latest few stay decoded, since `images` may be a whole collection."""
+    """Opens the pictures of one run. Of files, only the latest few stay decoded, as `images` may be a collection."""
 
     def __init__(self, results: ResultCache) -> None:
         self._results = results

@@ -112,3 +112,23 @@ def test_a_side_is_measured_and_not_guessed(question, is_guessed):
 )
 def test_it_spells_what_the_question_says_and_nothing_more(question, right, wrong):
     assert [accepts(Question(question), f"return {program}") for program in (right, wrong)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("question", "program"),
+    [
+        ("Is there a man who is wearing a hat?", "image.check(question)"),
+        ("Is there a goat that is sleeping?", 'image.exists("sleeping goat")'),
+        ("Is there a goat and a cat that is black?", 'image.exists("goat") and image.exists("black cat")'),
+        ("Is there a kite that is red or blue?", "image.check(question)"),
+        ("Is there a car that is dark blue?", 'image.exists("dark blue car")'),
+        ("Is there anything that is red?", 'image.exists("red object")'),
+        ("Are there pictures on the wall?", 'image.exists("picture")'),
+        (
+            "How many people are there that are wearing hats?",
+            'len([r for r in image.find("person") if r.check("Is a hat worn?")])',
+        ),
+    ],
+)
+def test_a_clause_leaves_the_right_program_within_reach(question, program):
+    assert accepts(Question(question), f"return {program}")

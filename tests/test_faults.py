@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+import vpl
 from vpl.folders import cache_folder
+from vpl.output import RowFile
 
 VPL = [sys.executable, "-m", "vpl"]
 RUN = [*VPL, "run", "p.vpl", "in"]
@@ -117,4 +119,13 @@ def test_a_second_process_cannot_write_to_an_output_in_use(cli):
         child.send_signal(signal.SIGCONT)
         child.communicate()
     assert [(code, "another vpl process" in err) for code, _, err in outcomes] == [(2, True)] * 2
+    assert widths() == list(range(10, 50))
+
+
+def test_resuming_drops_no_row_that_was_written_while_its_models_loaded(cli):
+    late = RowFile(Path("rows.jsonl"), resume=True)
+    late.begin(vpl.load("p.vpl"), {}, [])
+    cli(*RUN[3:], "-o", "rows.jsonl")
+    with pytest.raises(vpl.SetupError, match="meanwhile"), late.writing():
+        pass
     assert widths() == list(range(10, 50))

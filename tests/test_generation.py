@@ -9,6 +9,7 @@ from scenes import Scene, Scripted
 import vpl
 from vpl import specs
 from vpl.expectation import expect
+from vpl.generate.classify import fitting_types
 from vpl.generate.compress import compress
 from vpl.generate.question import Question
 from vpl.generate.verify import verify
@@ -225,6 +226,10 @@ def test_stale_prompts_are_noticed_and_not_used(tmp_path, caplog):
         ("Which of these images don't contain people?", "Is this a picture without people?"),
         ("Which photos have no dogs?", "Is this a picture without dogs?"),
         ("Find photos taken at night.", "Was this taken at night?"),
+        ("Which photos have no cats or dogs?", "Is there neither cats nor dogs?"),
+        ("Which photos have a cat or a dog?", "Does this picture show either a cat or a dog?"),
+        ("Which photos have 2 or more cats?", "Does this picture show 2 or more cats?"),
+        ("Which photos have the most people?", "Which photos have the most people?"),
         ("Which shots are blurry?", "Is this picture blurry?"),
         ("In which photos is the cat asleep?", "Is the cat asleep?"),
         ("Which pictures are on the wall?", "Which pictures are on the wall?"),
@@ -256,3 +261,8 @@ def test_a_program_that_still_drops_a_word_is_pointed_out(caplog):
     llm = Scripted(*['return image.exists("goat")'] * 4)
     Scene().session(llm=llm).ask("Is there a goat but no sheep?", Image.new("RGB", (9, 9)))
     assert 'before you trust it: the question says "sheep"' in caplog.text
+
+
+def test_a_direction_between_two_things_goes_to_the_type_that_measures_it():
+    assert fitting_types(specs.question_types(), Question("Is the old wasp lower down than the nest?")) == ["rel"]
+    assert "attr" in fitting_types(specs.question_types(), Question("Is the wasp above the nest yellow?"))

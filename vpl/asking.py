@@ -18,7 +18,7 @@ from vpl.generate.prompt import Usable
 from vpl.generate.question import Question
 from vpl.generate.similarity import Embedder
 from vpl.generate.verify import verify_text, withheld
-from vpl.generate.writer import NoProgram, Writer, as_round
+from vpl.generate.writer import NoProgram, Writer, notes_of
 from vpl.refine import direct, feedback
 from vpl.refine.rounds import refine
 from vpl.runtime.pictures import PictureSource
@@ -102,9 +102,7 @@ class Asker:
         question = Question.asked(first.lstrip("# "), pictures * program.together)
         draft = self.writer.prepare(question)
         verdict = verify_text(program.source.text, question)
-        draft.rounds.append(
-            Round(program.source.text, program, as_round(verdict, draft).notes if verdict.program else [])
-        )
+        draft.rounds.append(Round(program.source.text, program, notes_of(verdict) if verdict.program else []))
         return draft
 
     def refine(self, draft: Draft, pictures: Sequence[PictureSource], human: str = "") -> None:
@@ -135,7 +133,7 @@ class Asker:
 
         def trial(program: Program) -> tuple[list[Note], str, bool]:
             # An edit can take minutes, and there is no judging it, so it is neither tried nor learned.
-            if types.IMAGE in types.leaves(program.answer_type):
+            if program.gives_pictures:
                 return [], "an edited picture", False
             notes: list[Note] = []
             outcomes: dict[int, str | None] = {}

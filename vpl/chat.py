@@ -24,6 +24,11 @@ class Reply(NamedTuple):
     completion_tokens: int = 0
     ending: Literal["done", "cut off", "refused"] = "done"
 
+    @property
+    def answer(self) -> str:
+        """The text after any reasoning."""
+        return self.text.rpartition("</think>")[2]
+
 
 class LLM(Protocol):
     @property

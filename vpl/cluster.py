@@ -13,7 +13,6 @@ from unittest.mock import patch
 
 import numpy as np
 
-from vpl import types
 from vpl.compiler.api import compile
 from vpl.compiler.core import Program
 from vpl.errors import SetupError, VplError
@@ -54,7 +53,7 @@ def run_on_ray(
     """
     if program.together:
         raise SetupError("a program that uses `images` runs once, so a cluster cannot share it out")
-    if types.IMAGE in types.leaves(program.answer_type):
+    if program.gives_pictures:
         raise SetupError("only paths and rows travel on a cluster, so it cannot give edited pictures")
     ray = _connect(address)
     try:

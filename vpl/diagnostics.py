@@ -110,6 +110,10 @@ def printable(text: str) -> str:
     )
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def _width(text: str) -> int:
     return sum(
         1 + (unicodedata.east_asian_width(char) in "WF") - bool(unicodedata.combining(char)) for char in printable(text)

@@ -24,10 +24,6 @@ _WRITTEN = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".bmp", ".avif")
 _NO_FOLDERS = (".jsonl", ".csv", ".json", ".html", ".txt", ".pdf", ".svg", ".zip")
 
 
-def gives_pictures(program: Program) -> bool:
-    return types.IMAGE in types.leaves(program.answer_type)
-
-
 def saved_earlier(folder: Path) -> set[Path]:
     """The pictures that vpl itself has put in a folder."""
     lines = read_text(folder / _LEDGER).split("\n")[:-1] if (folder / _LEDGER).is_file() else []

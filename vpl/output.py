@@ -33,6 +33,10 @@ def json_line(row: Row) -> str:
     return json.dumps(row) + "\n"
 
 
+def job_mark(*settings: object) -> str:
+    return "r" + hashlib.sha256(repr(settings).encode()).hexdigest()[:8]
+
+
 def require_writable(path: Path, may_exist: bool, remedy: str = "--overwrite") -> None:
     if path.is_dir():
         raise SetupError(f"{path} is a folder")
@@ -70,7 +74,7 @@ class RowFile:
         require_writable(path, resume or overwrite, "--resume or --overwrite")
         self._path, self._resume, self._overwrite = path, resume, overwrite
         self._is_csv = path.suffix.lower() == ".csv"
-        self._kept_bytes = 0
+        self._kept_bytes = self._size_seen = 0
         self._fields: list[str] = []
         self._header: list[str] = []
         self._marks: dict[bool, str] = {}
@@ -79,7 +83,7 @@ class RowFile:
         """The status of each picture that already has a row, by its absolute path."""
         job = program.source.text, sorted(params.items()), list(map(str, pictures)) if program.together else []
         for is_absolute, start in ((True, ""), (False, _working_folder(self._path))):
-            self._marks[is_absolute] = "r" + hashlib.sha256(repr((job, start)).encode()).hexdigest()[:8]
+            self._marks[is_absolute] = job_mark(job, start)
         self._fields = (
             [name for name, _ in program.answer_type.fields] if isinstance(program.answer_type, Record) else []
         )
@@ -89,6 +93,7 @@ class RowFile:
             return {}
         try:
             with self._path.open("rb") as file:
+                self._size_seen = os.fstat(file.fileno()).st_size
                 return {os.path.abspath(image): status for image, status in self._finished(file)}  # noqa: PTH100
         except (ValueError, LookupError, TypeError, csv.Error) as error:
             line = self._path.read_bytes().count(b"\n", 0, self._kept_bytes) + 1
@@ -98,6 +103,8 @@ class RowFile:
     @contextmanager
     def writing(self) -> Iterator["RowFile"]:
         with claimed(self._path, "ab" if self._resume or self._overwrite else "xb") as self._file:
+            if self._resume and os.fstat(self._file.fileno()).st_size != self._size_seen:
+                raise SetupError(f"another vpl process has written to {self._path} meanwhile. Resume again")
             self._file.truncate(self._kept_bytes)
             if self._is_csv and not self._kept_bytes:
                 self._put(_csv_line(self._header))

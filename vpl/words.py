@@ -79,9 +79,14 @@ def _is_object_after_all(words: list[str], at: int) -> bool:
     word = words[at].removesuffix("s")
     if word not in ("camera", "frame", "picture", "photo", "photograph"):
         return False
-    if not re.search(r"(?<!is this )\b(a|an|any|many)$|^(where is|find|locate) the$", " ".join(words[:at])):
+    if not re.search(
+        r"(?<!is this )\b(a|an|any|many|there)$|^(where is|find|locate|count|blur|hide|cover)( all)? the$",
+        " ".join(words[:at]),
+    ):
         return False
-    return word in ("camera", "frame") or bool(re.match(r"(is |are )?(on|hang\w*|above) ", " ".join(words[at + 1 :])))
+    return word in ("camera", "frame") or bool(
+        re.match(r"(is |are )?(on|hang\w*|above|there)\b", " ".join(words[at + 1 :]))
+    )
 
 
 def content(words: list[str]) -> list[bool]:

@@ -87,7 +87,7 @@ class LocalLLM:
     def __init__(self, model: Model, device: Device, results: ResultCache) -> None:
         self.name = f"local:{model.name}"
         self._record, self._device, self._results = model, device, results
-        self._precision = f"int4-{device.name}"
+        self._precision = store.precision_of(model, device) or ""
         self.identity = store.export_folder(model, self._precision).name
         self._states: dict[tuple[int, ...], NDArray[np.float16]] = {}
         self._prefix: list[int] = []

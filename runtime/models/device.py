@@ -38,7 +38,7 @@ class Device:
         return replace(self, workers=1, threads=self.workers * self.threads)
 
     def spread(self) -> "Device":
-        """With its threads on as many calls as memory allows. No thread then waits for another, which saves a tenth."""
+        """With its threads on several calls. That needs more memory, but no thread waits for another."""
         cores = self.workers * self.threads
         workers = max(count for count in range(1, max(_SPREAD_WORKERS, self.workers) + 1) if cores % count == 0)
         return replace(self, workers=workers, threads=cores // workers)
@@ -129,7 +129,7 @@ class Graph:
 
     def __init__(self, path: Path, device: Device) -> None:
         self._path, self._device = path, device
-        self._sessions: dict[Device, Any] = {}
+        self._session: Any = None
         self._opening = threading.Lock()
 
     def run(self, feeds: Mapping[str, Any], stay: bool = False) -> list[Any]:
@@ -137,7 +137,9 @@ class Graph:
         device = getattr(_thread, "device", self._device)
         with self._opening:
             # A session's threads are fixed when it opens.
-            session = self._sessions[device] = self._sessions.get(device) or open_session(self._path, device)
+            if self._session is None or device != self._device:
+                self._session, self._device = open_session(self._path, device), device
+            session = self._session
         binding = session.io_binding()
         place = self._device.name if stay else "cpu"
         try:

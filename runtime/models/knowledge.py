@@ -30,7 +30,7 @@ class Knowledge:
     def _run(self, chats: list[list[Message]]) -> list[str]:
         with self._lock:
             reply = self._llm.reply(chats[0])
-        text = reply.text.rpartition("</think>")[2].strip()
+        text = reply.answer.strip()
         if reply.ending == "refused" or not text:
             raise Failure(f"{self._llm.name} gave no answer")
         return [text]

@@ -38,6 +38,7 @@ class OnnxModels:
         self, lineup: Mapping[Role, Model], device: Device, results: ResultCache, llm: Callable[[], LLM]
     ) -> None:
         self.lineup, self._device, self._results, self._llm = lineup, device, results, llm
+        self._offered: dict[Role, bool] = {}
 
     def record(self, role: Role) -> Model:
         """The model in the role, as far as is known without asking the hub."""
@@ -53,6 +54,12 @@ class OnnxModels:
         return None if precision is None else store.export_folder(self.record(role), precision)
 
     def offers(self, role: Role) -> bool:
+        """A hub that gives no verdict may take seconds not to, so it is asked once in a session."""
+        if role not in self._offered:
+            self._offered[role] = self._is_offered(role)
+        return self._offered[role]
+
+    def _is_offered(self, role: Role) -> bool:
         if role == "inpaint":
             return bool(find_spec("diffusers")) and hub.is_offered(self.lineup[role], "model_index.json")
         return role != "depth" or self._is_at_hand(role)
@@ -72,6 +79,7 @@ class OnnxModels:
     def pull(self, role: Role) -> None:
         """Fetch the role's model, asking the hub again about one that it has refused."""
         hub.forget(self.lineup[role])
+        self._offered.pop(role, None)
         model = self.settle(role)
         if precision := store.precision_of(model, self._device):
             self._is_at_hand(role)

@@ -105,7 +105,7 @@ def _build(model: Model, precision: str, folder: Path) -> None:
     for leftover in folder.parent.iterdir():
         if leftover == folder or leftover.name.startswith(f"{folder.name}.partial"):
             shutil.rmtree(leftover, ignore_errors=True)
-    # The name is new each time, as the exporter of a killed run may still be writing to the last one.
+    # The name is new each time, as the exporter of a killed run takes a moment to stop writing to the last one.
     with tempfile.TemporaryDirectory(prefix=f"{folder.name}.partial", dir=folder.parent) as scratch:
         built = Path(scratch, "export")
         built.mkdir()

@@ -6,11 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from vpl.diagnostics import CompileError, printable
-
-
-def printable_lines(text: str) -> str:
-    return "\n".join(map(printable, text.split("\n")))
+from vpl.diagnostics import CompileError, printable_lines
 
 
 def put(text: str) -> None:

@@ -12,7 +12,7 @@ from vpl.errors import SetupError
 from vpl.eval import answering, rows
 from vpl.eval.datasets import Task, load_cases
 from vpl.eval.summary import as_table, summarise
-from vpl.output import claimed, require_writable
+from vpl.output import claimed, job_mark, require_writable
 
 
 def eval(options: Namespace) -> int:
@@ -30,7 +30,7 @@ def eval(options: Namespace) -> int:
             raise SetupError(f"{output} is an input of this run. Choose another name for the output")
     with open_session(options, library=False) as session, ExitStack() as held:
         method = [sorted(value) if isinstance(value, frozenset) else value for value in astuple(session.method)]
-        mark = rows.job_mark(session.llm.name, session.settings, method, bool(stored))
+        mark = job_mark(session.llm.name, session.settings, method, bool(stored))
         if output:
             held.enter_context(claimed(output, "ab"))
         done = rows.resumed(output, cases, mark) if options.resume else {}

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from vpl.cli import console
-from vpl.diagnostics import Source, printable
+from vpl.diagnostics import Source, printable, printable_lines
 from vpl.errors import SetupError
 from vpl.folders import write_text
 from vpl.generate.library import Entry, Library, library_path, read_entries
@@ -72,4 +72,4 @@ def _print(store: Library, ids: list[int], options: Namespace) -> None:
 
 def _words(entry: Entry, whole: bool) -> str:
     line = printable(f"{entry.id:5} {entry.origin:9} {entry.type:9} {entry.llm or '-'}  {entry.question}")
-    return f"{line}\n{console.printable_lines(entry.program)}" if whole else line
+    return f"{line}\n{printable_lines(entry.program)}" if whole else line

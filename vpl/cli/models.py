@@ -4,6 +4,7 @@ import shutil
 from argparse import Namespace
 
 from vpl.cli import console
+from vpl.diagnostics import printable_lines
 from vpl.errors import SetupError
 from vpl.folders import cache_folder
 from vpl.runtime.models import hub, store
@@ -17,7 +18,7 @@ def models(options: Namespace) -> int:
     session = Session(device=options.device, cache=False, settings=options.settings)
     stock = session.store
     if options.names:
-        print(console.printable_lines("\n".join(sorted(vocabulary(stock.labels)))))
+        print(printable_lines("\n".join(sorted(vocabulary(stock.labels)))))
         return 0
     if not set(options.roles) <= set(stock.lineup) or (options.action == "remove" and not options.roles):
         raise SetupError(f"name one or more of the roles {', '.join(stock.lineup)}")
@@ -33,7 +34,7 @@ def models(options: Namespace) -> int:
             shutil.rmtree(folder)
         model = stock.record(role)
         size = f"{model.megabytes} MB" if model.megabytes else ""
-        print(console.printable_lines(f"{role:8} {model.name:50} {model.licence:13} {size:>7}  {_state(stock, role)}"))
+        print(printable_lines(f"{role:8} {model.name:50} {model.licence:13} {size:>7}  {_state(stock, role)}"))
     console.say(f"device: {session.device.name}; exports: {cache_folder() / 'models'}")
     return code
 

@@ -14,8 +14,8 @@ from tqdm import tqdm
 
 from vpl.cli import console
 from vpl.compiler.core import Program
-from vpl.diagnostics import printable
-from vpl.edits import PictureFiles, gives_pictures
+from vpl.diagnostics import printable, printable_lines
+from vpl.edits import PictureFiles
 from vpl.folders import write_text
 from vpl.generate.draft import Draft
 from vpl.output import Row, RowFile, json_line
@@ -80,10 +80,10 @@ class Delivery:
 
             self._report = Report(program, self._draft, is_gallery=len(pictures) > 1)
         if not options.output:
-            if gives_pictures(program) and not options.report:
+            if program.gives_pictures and not options.report:
                 console.say("warning: this program gives an edited picture, which is not kept without --output")
             return None, {}
-        if gives_pictures(program):
+        if program.gives_pictures:
             edits = self._edits = PictureFiles(options.output, program, pictures, options.overwrite, options.resume)
             return None, {os.path.abspath(path): "ok" for path in pictures if edits.has(path)}  # noqa: PTH100
         output = RowFile(options.output, resume=options.resume, overwrite=options.overwrite)
@@ -123,7 +123,7 @@ def _show(row: Row, is_named: bool, errors_only: bool) -> None:
     elif not errors_only:
         if row["status"] == "ok" and row["message"]:
             console.say(f"{name}: {printable(row['message'])}")
-        print(f"{name}\t{printable(_words(row))}" if is_named else console.printable_lines(_words(row)))
+        print(f"{name}\t{printable(_words(row))}" if is_named else printable_lines(_words(row)))
 
 
 def _words(row: Row) -> str:

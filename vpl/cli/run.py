@@ -10,7 +10,7 @@ from vpl.cli.sessions import open_session
 from vpl.compiler.api import load
 from vpl.compiler.core import Program
 from vpl.compiler.params import parse_settings
-from vpl.diagnostics import CompileError
+from vpl.diagnostics import CompileError, printable_lines
 from vpl.edits import saved_earlier
 from vpl.errors import SetupError
 from vpl.folders import find_files, read_text, write_text
@@ -48,7 +48,7 @@ def ask(options: Namespace) -> int:
 def explain(options: Namespace) -> int:
     program = _load(options.program)
     with open_session(options) as session:
-        print(console.printable_lines(str(session.explain(program, parse_settings(program, options.set)))))
+        print(printable_lines(str(session.explain(program, parse_settings(program, options.set)))))
     return 0
 
 

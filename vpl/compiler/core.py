@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from vpl.compiler.syntax import Module
 from vpl.diagnostics import Source, Span
-from vpl.types import Type
+from vpl.types import IMAGE, Type, leaves
 
 
 class Node(Struct, eq=False):
@@ -126,6 +126,10 @@ class Program(Struct):
     @property
     def answer_type(self) -> Type:
         return self.root.type
+
+    @property
+    def gives_pictures(self) -> bool:
+        return IMAGE in leaves(self.answer_type)
 
 
 def walk(root: Node, seen: set[Node] | None = None) -> Iterator[Node]:

@@ -73,7 +73,7 @@ def ask_directly(session: Session, task: Task) -> Any:
         picture = _side_by_side(task) if task.images[1:] else task.images[0]
     except (OSError, Failure):
         return None
-    return session.run_one(compile(_DIRECT), picture, {"question": task.question}).answer
+    return session.run_one(compile(_DIRECT), picture, {"question": _question(task).text}).answer
 
 
 def _side_by_side(task: Task) -> Image.Image:

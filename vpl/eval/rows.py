@@ -1,6 +1,5 @@
 """Runs a question set, writing each scored row as it is finished, and picks up where a killed run stopped."""
 
-import hashlib
 import json
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -68,10 +67,6 @@ def _is_json(text: str) -> bool:
     except ValueError:
         return False
     return True
-
-
-def job_mark(*settings: object) -> str:
-    return "r" + hashlib.sha256(repr(settings).encode()).hexdigest()[:8]
 
 
 def resumed(path: Path, cases: Sequence[Case], mark: str) -> dict[str | int, Row]:

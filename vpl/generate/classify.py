@@ -41,15 +41,20 @@ class Classifier:
         return max(fitting_types(self._types, question), key=scores.__getitem__)
 
 
+def _for_its_pictures(types: Mapping[str, QuestionType], question: Question) -> list[str]:
+    return [name for name, spec in types.items() if spec.together == bool(question.together)] or list(types)
+
+
 def fitting_types(types: Mapping[str, QuestionType], question: Question) -> list[str]:
-    """The types that agree with the number of pictures, and as far as possible with the kind of answer."""
-    names = [name for name, spec in types.items() if spec.together == bool(question.together)] or list(types)
-    kind = question.expected.kind
+    """The types that agree with the number of pictures, and as far as possible with what is asked for."""
+    names, kind = _for_its_pictures(types, question), question.expected.kind
+    if question.is_placement:
+        names = [name for name in names if any(Question(text).is_placement for text in types[name].examples)] or names
     return [name for name in names if kind == "anything" or kind in (types[name].answers or [kind])] or names
 
 
 def classify_by_llm(types: Mapping[str, QuestionType], question: Question, llm: LLM) -> tuple[str, Reply]:
-    names = [name for name, spec in types.items() if spec.together == bool(question.together)] or list(types)
+    names = _for_its_pictures(types, question)
     listing = "\n".join(f"{name}: {types[name].definition}" for name in names)
     system = Message("system", specs.prompts().classify.format(types=listing).strip(), fixed=True)
     messages = [system, Message("user", question.text)]
@@ -57,5 +62,5 @@ def classify_by_llm(types: Mapping[str, QuestionType], question: Question, llm: 
         reply = llm.reply_under(messages, "start: " + " | ".join(map(quoted, names)))
     else:
         reply = llm.reply(messages)
-    named = [word for word in re.findall(r"[\w-]+", reply.text.rpartition("</think>")[2].lower()) if word in names]
+    named = [word for word in re.findall(r"[\w-]+", reply.answer.lower()) if word in names]
     return (named or names)[0], reply

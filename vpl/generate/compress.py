@@ -93,7 +93,7 @@ def compress(types: Types, llm: LLM | None = None) -> Compressed:
 
 def _ask(llm: LLM, reference: str, request: str) -> str:
     reply = llm.reply([Message("system", reference, fixed=True), Message("user", request.strip())])
-    text = reply.text.rpartition("</think>")[2]
+    text = reply.answer
     return text.rpartition("\n")[0] if reply.ending == "cut off" else text
 
 

@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable, Iterator
 from vpl import specs, types, words
 from vpl.compiler.signatures import Parameter, relations, signatures
 from vpl.generate import literals
+from vpl.generate.compress import prompted_operations
 from vpl.generate.question import Question
 from vpl.generate.shorthand import quoted
 from vpl.types import BOOL, FLOAT, IMAGE, INT, REGION, STR, ListOf, Type
@@ -64,8 +65,7 @@ class _Grammar:
         self._relations = [name for name in relations() if name in named and f"Region.{name}" in operations]
         skipped = {f"Region.{name}" for name in relations() if name not in self._relations}
         skipped |= set() if {"who", "whom"} & set(question.vocabulary) else {"Region.who"}
-        prompted = [name for name, spec in specs.operations().items() if spec.question_types or spec.function]
-        self._operations = [name for name in prompted if name in operations and name not in skipped]
+        self._operations = [name for name in prompted_operations() if name in operations and name not in skipped]
         said = question.vocabulary
         self._compares = (
             "than" in said

@@ -40,6 +40,9 @@ class Round:
     """What it answered on the pictures that it was tried on."""
     answered: bool = False
 
+    def code_of(self, note: Note) -> str:
+        return " ".join(self.text[slice(*note.span)].split())[:80] if note.span else ""
+
     @property
     def doubt(self) -> float:
         return sum(note.doubt for note in self.notes)

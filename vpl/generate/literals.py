@@ -44,6 +44,8 @@ def _nouns(question: Question) -> list[str]:
     nouns = [noun for noun in nouns if words.singular(noun.split()[-1]) not in names.not_objects]
     if question.expected.kind in ("picture", "region"):
         return [*nouns, "person", "face", "object"]
+    if not nouns and not {"anything", "something"}.isdisjoint(said):
+        return ["object"]
     return (
         [*nouns, "person"]
         if not nouns or any(re.fullmatch(r"s?he|who|(any|some|every)(one|body)", word) for word in said)
@@ -76,25 +78,31 @@ def heads(question: Question) -> list[str]:
     return [*known, "person"] if known else [*nouns, "person", "object"]
 
 
+def _afterthought(said: list[str]) -> str:
+    """The look in a closing clause such as "that is dark red" or "who is sleeping"."""
+    last = words.runs(said)[-1:]
+    if not last or not re.search(r"\b(that|which|who) (is|are|looks?)$", " ".join(said[: last[0].start])):
+        return ""
+    look = said[last[0].start : last[0].stop]
+    return " ".join(look) if len(look) == 1 or all(map(words.is_adjective, look)) else ""
+
+
 def object_names(question: Question) -> list[str]:
     nouns, said = _nouns(question), question.vocabulary
-    later = re.findall(r"\b(?:that|which|who) (?:is|are|looks?) (\w+)", " ".join(said))
+    text, look = " ".join(said), _afterthought(said)
+    later = re.findall(r"\b(?:that|which|who) (?:is|are|looks?) (\w+)", text)
     qualifiers = [word for word in later if words.content([word])[0]] + list(filter(words.is_participle, said))
     qualifiers += [word for word in said if word in specs.names().extremes and question.expected.kind == "picture"]
+    # In "Is there a kite that is red?", a search for any kite would answer another question.
+    if look and "there" in said and {"and", "than"}.isdisjoint(said) and not words.relations_named(said) - {"inside"}:
+        return [f"{look} {noun}" for noun in nouns if noun != look] or nouns
     described = [
         f"{word} {noun}"
-        for word in qualifiers
+        for word in [*qualifiers, *filter(None, [look])]
         for noun in nouns
-        if not words.is_participle(word) or f"{word} {noun}" in " ".join(said)
+        if word == look or not words.is_participle(word) or f"{word} {noun}" in text
     ]
-    # In "Is there a kite that is red?", a search for any kite would answer another question.
-    is_needed = (
-        "there" in said
-        and "than" not in said
-        and any(word in later for word in qualifiers)
-        and not words.relations_named(said) - {"inside"}
-    )
-    return described if is_needed else [*nouns, *described]
+    return [*nouns, *described]
 
 
 def whole_names(question: Question) -> list[str]:

@@ -1,7 +1,6 @@
 """De-fine's abstract code: a program with what is particular to its question cut out of the syntax tree."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from vpl.compiler import syntax as s
 from vpl.compiler.fixes import apply_edits
@@ -11,16 +10,9 @@ from vpl.generate.question import Question
 from vpl.generate.shorthand import abbreviations
 
 PAD = "<pad>"
-_KINDS = {str: "str", int: "int", float: "float"}
 
 
-class Hole(NamedTuple):
-    span: Span
-    type: str
-    """That of what it stood for: str, int, float, bool for a condition, or name."""
-
-
-def holes(tree: s.Module) -> Iterator[Hole]:
+def holes(tree: s.Module) -> Iterator[Span]:
     """The literals, the names that the program binds, and the conditions of its `if` statements."""
     nodes = list(s.walk(tree))
     bound = {node.name.text for node in nodes if isinstance(node, s.Bind | s.Param)}
@@ -30,11 +22,11 @@ def holes(tree: s.Module) -> Iterator[Hole]:
             case s.Keyword(name=part) | s.Attribute(name=part) | s.Index(index=s.Literal() as part) | s.Field(key=part):
                 kept.add(id(part))
             case s.Branch(condition=s.Expression() as condition):
-                yield Hole(condition.span, "bool")
+                yield condition.span
             case s.Name() if node.text in bound and id(node) not in kept:
-                yield Hole(node.span, "name")
-            case s.Literal() if type(node.value) in _KINDS and id(node) not in kept:
-                yield Hole(node.span, _KINDS[type(node.value)])
+                yield node.span
+            case s.Literal() if type(node.value) in (str, int, float) and id(node) not in kept:
+                yield node.span
 
 
 def as_example(program: str, question: Question, masked: bool) -> str:
@@ -42,7 +34,7 @@ def as_example(program: str, question: Question, masked: bool) -> str:
     tree = parse(program)[0]
     edits = {edit.span: edit.text for edit in abbreviations(tree, question)}
     if masked:
-        edits = {hole.span: PAD for hole in holes(tree)} | edits
+        edits = dict.fromkeys(holes(tree), PAD) | edits
     edits |= {comment.span: "" for comment in tree.comments}
     text = apply_edits(program, (Edit(*edit) for edit in edits.items()))
     return "\n".join(line.rstrip() for line in text.split("\n") if line.strip())

@@ -12,6 +12,7 @@ from vpl.generate.collection import about_each_picture
 
 # With those that reorder text, which could make a saved program read otherwise than it runs.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_DIRECTIONS = frozenset(("left", "right", "above", "below", "higher", "lower"))
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,15 @@ class Question:
             if form[-1:] != [word]:
                 form.append(word)
         return form
+
+    @cached_property
+    def is_placement(self) -> bool:
+        """Whether it asks only if one thing lies in some direction from another."""
+        runs = words.runs(self.words)
+        if self.expected.kind != "yes or no" or len(runs) != 2 or runs != words.noun_phrases(self.words):
+            return False
+        is_counting = any(words.number(word) is not None for word in self.words)
+        return not is_counting and not _DIRECTIONS.isdisjoint(self.words[runs[0].stop : runs[1].start])
 
     @cached_property
     def steps(self) -> list[str]:

@@ -107,13 +107,13 @@ class Writer:
             return draft.question.steps if self.method.steps == "rules" else []
         request = [Message("system", specs.prompts().decompose.strip(), True), Message("user", draft.question.text)]
         draft.replies.append(self.llm.reply(request))
-        lines = draft.replies[-1].text.rpartition("</think>")[2].splitlines()
+        lines = draft.replies[-1].answer.splitlines()
         steps = (" ".join(re.sub(r"^\W*(step)? ?\d*\W*", "", line, flags=re.IGNORECASE).split()) for line in lines)
         return ["".join(filter(str.isprintable, step[:200])) for step in steps if step][:_MOST_STEPS]
 
-    def write(self, draft: Draft, reuse: bool = True) -> None:
+    def write(self, draft: Draft) -> None:
         """Add rounds to the draft until one has a program. Raises `WritingError` if none does."""
-        if reuse and self.method.reuse and self._recall(draft):
+        if self.method.reuse and self._recall(draft):
             return
         messages = list(draft.prompt)
         for _ in range(1 + MAX_REPAIRS):
@@ -195,19 +195,23 @@ class NoProgram(WritingError):
     """The LLM replied, but every program had errors."""
 
 
+def notes_of(verdict: Verdict, shift: int = 0) -> list[Note]:
+    """`shift` is the length of what is put before the program's text."""
+    return [
+        Note(
+            "compile",
+            f"{found.message}: {found.hint}",
+            Span(found.span.start + shift, found.span.end + shift),
+            0.6 if verdict.program else 2.0,
+        )
+        for found in verdict.faults + verdict.doubts
+    ]
+
+
 def as_round(verdict: Verdict, draft: Draft) -> Round:
     steps = [] if re.search(r"(?m)^\s*#\s*(\d|step)", verdict.text) else step_comments(draft.steps)
     head = "".join(f"{line}\n" for line in (f"# {draft.question.text}", *steps))
     head = "" if verdict.text.startswith(f"# {draft.question.text}\n") else head
     text = head + verdict.text
-    notes = [
-        Note(
-            "compile",
-            f"{found.message}: {found.hint}",
-            Span(found.span.start + len(head), found.span.end + len(head)),
-            0.6 if verdict.program else 2.0,
-        )
-        for found in verdict.faults + verdict.doubts
-    ]
     program: Program | None = compile(text) if verdict.program else None
-    return Round(text, program, notes)
+    return Round(text, program, notes_of(verdict, len(head)))

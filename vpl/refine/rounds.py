@@ -94,7 +94,7 @@ def _sendable(one: Round, writer: Writer) -> list[Note]:
 
 def _request(one: Round, notes: list[Note], draft: Draft) -> list[Message]:
     def line(note: Note) -> str:
-        code = " ".join(one.text[slice(*note.span)].split())[:80] if note.span else ""
+        code = one.code_of(note)
         return f"- `{code}`: {note.text}" if code else f"- {'The user says: ' * (note.kind == 'human')}{note.text}"
 
     request = specs.prompts().refine.format(

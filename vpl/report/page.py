@@ -14,7 +14,7 @@ import jinja2
 from PIL import Image
 
 from vpl.compiler.core import Binding, Program, walk
-from vpl.diagnostics import printable
+from vpl.diagnostics import printable, printable_lines
 from vpl.generate.draft import Draft, Round
 from vpl.refine.feedback import summary
 from vpl.runtime.painting import place_labels
@@ -131,7 +131,7 @@ class Report:
             autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
         )
         environment.filters["printable"] = printable
-        environment.filters["printable_lines"] = lambda text: "\n".join(map(printable, text.split("\n")))
+        environment.filters["printable_lines"] = printable_lines
         template = environment.from_string(files("vpl.report").joinpath("page.html").read_text(encoding="utf-8"))
         draft = self._draft
         rounds = draft.rounds if draft else []
@@ -151,7 +151,7 @@ class Report:
 def _round(one: Round, before: Round | None, is_chosen: bool) -> dict[str, Any]:
     lines = one.text.rstrip().split("\n")
     changes = difflib.ndiff(before.text.rstrip().split("\n"), lines) if before else (f"  {line}" for line in lines)
-    notes = [(note, " ".join(one.text[slice(*note.span)].split())[:80] if note.span else "") for note in one.notes]
+    notes = [(note, one.code_of(note)) for note in one.notes]
     return {
         "diff": [line for line in changes if line[0] != "?"],
         "notes": notes,
