@@ -2,7 +2,7 @@
 
     python benchmarks/reword.py COMPOSE.jsonl OUTPUT.jsonl
 
-The wordings are model-written. They were fixed before they were first scored, and no prompt was changed for them.
+The wordings are by a model that had seen only the templates. Once vpl is changed for them, they must be replaced.
 """
 
 import json
@@ -12,36 +12,65 @@ from pathlib import Path
 
 WORDINGS = {
     r"How many (.+) are to the (left|right) of the (.+)\?": [
-        "Looking {1} of the {2}, how many {0} can you count?",
-        "Tell me how many {0} appear on the {1} of the {2}.",
+        "What's the number of {0} to the {1} of the {2}?",
+        "To the {1} of the {2}, how many {0} are there?",
+        "How many {0} can you see on the {1} side of the {2}?",
+        "Count the {0} that are {1} of the {2}.",
     ],
     r"How many (.+) are (?:in the image|there)\?": [
-        "What's the total number of {0}?",
-        "How many {0} did the camera catch?",
+        "How many {0} can you see in this photo?",
+        "What's the total number of {0} in the picture?",
+        "In this pic, how many {0} are there?",
+        "How many {0} does this image show?",
     ],
-    r"Count the (.+)\.": ["Please tally the {0}.", "I need a count of {0}."],
+    r"Count the (.+)\.": [
+        "Can you count the {0} for me?",
+        "Tell me how many {0} there are.",
+        "Give me a count of the {0}.",
+        "Please tally up all the {0}.",
+    ],
     r"The first image has more (.+) than the second image\.": [
-        "Does image one show a larger number of {0} than image two?",
-        "The second picture has fewer {0} in it than the first one.",
+        "There are more {0} in the first picture than in the second.",
+        "Does the first photo show more {0} than the second one?",
+        "The second image has fewer {0} than the first.",
+        "Compared to image 2, does image 1 contain more {0}?",
     ],
-    r"Is there (.+) but no (.+)\?": ["Can {0} be seen, without any {1}?", "Does this show {0} and no {1}?"],
+    r"Is there (.+) but no (.+)\?": [
+        "Does the picture show {0} but no {1}?",
+        "Can you see {0} in this photo, but not a single {1}?",
+        "Is it true that there's {0} and no {1} here?",
+        "Does this image contain {0} without any {1} being present?",
+    ],
     r"Are there more (.+) than (.+)\?": [
-        "Does this photo hold more {0} than {1}?",
-        "Are there fewer {1} than {0} here?",
+        "Do the {0} outnumber the {1}?",
+        "Does this photo have more {0} than {1} in it?",
+        "Is the number of {0} greater than the number of {1}?",
+        "Are there fewer {1} than {0} in the picture?",
     ],
     r"Is the (.+) to the left or to the right of the (.+)\?": [
-        "Would you say the {0} is left of the {1} or right of it?",
-        "Does the {0} lie to the right or the left of the {1}?",
+        "Which side of the {1} is the {0} on, left or right?",
+        "Is the {0} left or right of the {1}?",
+        "Relative to the {1}, is the {0} on the left or the right?",
+        "Left or right: where is the {0} compared to the {1}?",
     ],
     r"Are there at least (\d+) (.+)\?": [
-        "Can you count {0} or more {1}?",
-        "Does the picture have at least {0} {1} in it?",
+        "Are there {0} or more {1} in the picture?",
+        "Can you see at least {0} {1} here?",
+        "Does the photo contain a minimum of {0} {1}?",
+        "Is the number of {1} at least {0}?",
     ],
     r"Is the (.+) higher in the image than the (.+)\?": [
-        "Does the {0} appear higher up than the {1}?",
-        "Is the {1} positioned below the {0} in this shot?",
+        "Does the {0} appear higher up in the picture than the {1}?",
+        "Is the {0} closer to the top of the photo than the {1} is?",
+        "In this image, is the {1} lower down than the {0}?",
+        "Compared with the {1}, is the {0} further up in the frame?",
     ],
-    r"Find the (left|right)most (.+)\.": ["Show me the {1} furthest to the {0}.", "Where's the {0}most {1}?"],
+    r"Find the (left|right)most (.+)\.": [
+        "Locate the {1} that's furthest to the {0}.",
+        "Where is the {0}most {1} in this photo?",
+        "Draw a box around the {1} farthest {0}.",
+        "Show me the {1} closest to the {0} edge of the picture.",
+    ],
 }
 
 

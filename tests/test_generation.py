@@ -266,3 +266,22 @@ def test_a_program_that_still_drops_a_word_is_pointed_out(caplog):
 def test_a_direction_between_two_things_goes_to_the_type_that_measures_it():
     assert fitting_types(specs.question_types(), Question("Is the old wasp lower down than the nest?")) == ["rel"]
     assert "attr" in fitting_types(specs.question_types(), Question("Is the wasp above the nest yellow?"))
+
+
+@pytest.mark.parametrize(
+    ("question", "kind"),
+    [
+        ("Can you count five or more goats?", "yes or no"),
+        ("Can you count the goats?", "number"),
+        ("Is the number of goats 3 or greater?", "yes or no"),
+        ("Would you say the goat is old?", "yes or no"),
+        ("Do you see the goat left or right of the gate?", "option"),
+        ("Do you see a goat left or right of the gate?", "yes or no"),
+        ("How many goats stand left or right of the gate?", "number"),
+        ("What is left or right of the gate?", "text"),
+        ("What is the goat count?", "number"),
+        ("Give me the bounding box of the goat.", "region"),
+    ],
+)
+def test_roundabout_wordings(question, kind):
+    assert expect(question).kind == kind

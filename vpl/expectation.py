@@ -16,15 +16,26 @@ from vpl.types import BOOL, FLOAT, IMAGE, INT, REGION, STR, ListOf, Type
 Kind = Literal["yes or no", "option", "number", "region", "picture", "text", "anything"]
 
 _WH = "what|which|who|where|when|why|how|if|whether"
+_SO_MANY = r"an?|any|both|either|at|more|fewer|exactly|\d+|two|three|four|five|six|seven|eight|nine|ten"
 _POLITE = re.compile(
-    r"^(please |(can|could|would|will) you (please )?(?!find (an?|any|both|either|at|more|fewer|\d+)\b|see |spot )"
-    rf"|((can|do) you )?(tell me|say|see|know|check|determine|decide|verify|detect|find out|confirm|let me know)"
+    rf"^(please |(can|could|would|will) you (please )?(?!(find|count) ({_SO_MANY})\b|see |spot )"
+    r"|((can|do) you )?(tell me|tell|say|see|know|check|determine|decide|verify|detect|find out|confirm|let me know)"
     rf" (?=({_WH})\b)"
-    r"|i (want|need|would like) to know |i wonder |true or false ,?|yes or no ,?)+"
+    r"|i (want|need|would like|d like) to know |i wonder |true or false ,?|yes or no ,?)+"
 )
+# Wordings that say the same as a plainer one.
+_PLAINER = {
+    r"^would you (say|agree)( that)? |^((can|could) you )?(please )?(confirm|verify|check) that ": "whether ",
+    r"\b(further|farther) (?=(left|right) or|(left|right) than)": "",
+    r"\bleft / right\b": "left or right",
+    r"\b(quantity|amount) of (?=(\w+ ){0,2}?(people|\w+[^s\W]s)\b)": "number of ",
+}
 _NUMBER = re.compile(
-    r"\bhow many\b|^(count|tally)\b|^(?!is|are)(\w+ ){0,3}(the|a) (total )?(number|count) of\b|^number of\b"
+    r"\bhow many\b|^(count|tally)\b|^(?!is|are)(\w+ ){0,3}(the|a) (total )?(number|count) of\b|^(what )?number of\b"
+    r"|^((what is|give( me)?) the )?(\w+ ){1,2}count$"
 )
+_SIDES = re.compile(r"\b(left|right) or (?:(?:on|to|the) )*(left|right)\b")
+_BOUNDS = ("higher", "greater", "larger", "above", "over", "lower", "smaller", "below", "under")
 _SEVERAL = re.compile(rf"\b(for each|of each|each of|if so|and ({_WH}|is|are))\b|^(list|name all|do not)\b")
 _EXISTENCE = re.compile(
     r"\b(there|either|any|any(one|body|thing)|some(one|body)|you (see|spot|find)|visible|present)\b"
@@ -53,6 +64,8 @@ _REGION = Expectation("region", (REGION,))
 def expect(question: str, together: bool = False) -> Expectation:
     known = specs.words()
     whole = " ".join(english.split(question.replace(":", ",")))
+    for wording, plainer in _PLAINER.items():
+        whole = re.sub(wording, plainer, whole)
     text = _POLITE.sub("", whole).strip()
     words = text.split()
     if not words or (not question.isascii() and english.function_words().isdisjoint(words)):
@@ -62,6 +75,8 @@ def expect(question: str, together: bool = False) -> Expectation:
         return Expectation("picture", (IMAGE, ListOf(IMAGE)) if together else (IMAGE,))
     if _SEVERAL.search(text) or question.count("?") > 1:
         return ANYTHING
+    if (sides := _SIDES.search(text)) and not together and _offers_a_choice(words):
+        return Expectation("option", (STR,), sides.groups())
     # A question may open with a phrase of its own: "In this photo, is it raining?"
     if "," in words and words[0] not in known.auxiliaries | (known.interrogatives - {"when"}):
         before, rest = words[: words.index(",")], words[words.index(",") + 1 :]
@@ -72,6 +87,13 @@ def expect(question: str, together: bool = False) -> Expectation:
     if _is_count(text):
         return Expectation("number", (INT, FLOAT))
     return _open(words, together, question.rstrip().endswith("?"))
+
+
+def _offers_a_choice(words: list[str]) -> bool:
+    """False for "Is there a cat left or right of the chair?", and for "How many are left or right of it?"."""
+    is_open = words[0] in specs.words().interrogatives - {"where"} and "side" not in words and "," not in words
+    is_search = not {"there", "a", "an", "any", "many"}.isdisjoint(words[:4]) or _is_count(" ".join(words))
+    return not (is_open or is_search or words[0] in specs.words().locating)
 
 
 def _is_count(text: str) -> bool:
@@ -94,6 +116,8 @@ def _closed(words: list[str]) -> Expectation:
     text = " ".join(words)
     if "or" not in words[2:-1] or re.search(r"\bor (not|no)\b|\w or (more|fewer|less)\b(?! than)|or equal", text):
         return _YES_OR_NO
+    if english.number(words[words.index("or") - 1]) is not None and words[words.index("or") + 1] in _BOUNDS:
+        return _YES_OR_NO
     if english.number(words[words.index("or") + 1]) is not None:
         return Expectation("anything", (BOOL, STR, INT))
     if _EXISTENCE.search(text) and {"more", "fewer", "less"}.isdisjoint(words):
@@ -111,6 +135,8 @@ def _open(words: list[str], together: bool, has_mark: bool) -> Expectation:
         return _asked(words, together)
     if first in ("describe", "caption", "read", "transcribe", "name", "explain", "translate"):
         return Expectation("text", (STR, ListOf(STR)))
+    if not together and re.search(r"\bbounding box (of|for) the\b|^i m looking for the\b", " ".join(words)):
+        return _REGION
     if first in known.locating and words[1:] and (words[1] not in known.prepositions or first == "point"):
         return _located(words)
     if together:

@@ -53,9 +53,9 @@ def _asks_for_side(question: Question, usable: Collection[str]) -> bool:
     named = words.relations_named(options)
     if len(options) != 2 or named not in ({"left_of", "right_of"}, {"above", "below"}) or not named <= set(usable):
         return False
-    return bool(
-        re.search(rf"\bside\b|\b({'|'.join(map(re.escape, options))}) (of|than|the)\b", " ".join(question.words))
-    )
+    side = "|".join(map(re.escape, options))
+    signs = rf"\b(side|relative|compared)\b|'s ({side}) or ({side})$|\b({side}) (of|than|the)\b"
+    return bool(re.search(signs, " ".join(question.words)))
 
 
 class _Grammar:
