@@ -15,7 +15,7 @@ others: [there, here, it, they, them, he, she, him, you, i, we, me, us, one, one
   spot, other, another, same, different, common, more, fewer, less, least, most, many, much, several, few, only, just,
   also, too, exactly, total, altogether, number, outnumber, outnumbers, equal, first, second, third, last, very, kind,
   type, sort, name, color, colour, colors, material, shape, size, side, part, half, piece, pieces, item, items, article,
-  image, images, picture, pictures, photo, photos, photograph, scene, shot, frame, camera, something, anything,
+  image, images, picture, pictures, photo, photos, pic, pics, snapshot, photograph, scene, shot, frame, camera, something, anything,
   someone, somebody, anyone, anybody, everyone, everybody, middle,
   center, centre, far, further, farther, furthest, farthest, closest, nearest, bigger, larger, smaller, taller, shorter,
   wider, biggest, largest, smallest, tallest, widest, relative, compared, respect, numerous, maybe, perhaps, today, now, again, anywhere, somewhere]

@@ -107,6 +107,12 @@ def test_a_side_is_measured_and_not_guessed(question, is_guessed):
             'len([r for r in image.find("goat") if r.check("Is this a goat?")])',
         ),
         ("How many red cars are parked?", 'image.count("red car")', 'image.count("car")'),
+        (
+            "How many goats are left of the gate?",
+            'image.count("goat", left_of=image.the("gate"))',
+            'image.count("goat")',
+        ),
+        ("Blur the goat farthest left", 'image.blur(image.find("leftmost goat"))', 'image.blur(image.find("goat"))'),
         ("How many wet goats?", 'image.count("wet goat")', 'image.count("goat") - image.count("wet goat")'),
     ],
 )

@@ -263,8 +263,10 @@ def test_a_program_that_still_drops_a_word_is_pointed_out(caplog):
     assert 'before you trust it: the question says "sheep"' in caplog.text
 
 
-def test_a_direction_between_two_things_goes_to_the_type_that_measures_it():
+def test_a_direction_or_a_tally_of_two_things_goes_to_the_type_that_measures_it():
     assert fitting_types(specs.question_types(), Question("Is the old wasp lower down than the nest?")) == ["rel"]
+    assert fitting_types(specs.question_types(), Question("Is the wasp nearer the top than the nest?")) == ["rel"]
+    assert fitting_types(specs.question_types(), Question("Has it more wasps than nests in it?")) == ["counting"]
     assert "attr" in fitting_types(specs.question_types(), Question("Is the wasp above the nest yellow?"))
 
 

@@ -7,20 +7,25 @@ from itertools import pairwise
 from vpl import specs
 
 _ADJECTIVE = re.compile(r"[^\W\d_]{3,}(ed|ful|ish|less|ous)|looking")
-_CONTRACTIONS = {
+_OF_THE_PICTURE = r"(?: edge| side)?(?: of th\w+ (?:picture|photo|image|frame))?(?! of| edge| side)"
+_PLAIN_FORMS = {
     r"\bcan't\b": "can not",
     r"n't\b": " not",
     r"\b(what|who|where|how|there|it|that|he|she)'s\b": r"\1 is",
     r"'re\b": " are",
     r"\bright (now|here|there|away)\b": r"\1",
+    r"\b(not a|no) single\b": "no",
+    rf"\b((further|farther|higher) up|(closer|nearer)( to)? the top{_OF_THE_PICTURE})\b": "higher",
+    rf"\b((further|farther|lower) down|(closer|nearer)( to)? the bottom{_OF_THE_PICTURE})\b": "lower",
+    rf"\b(?:f[au]rthest|closest|nearest)(?: to| on)?(?: the)? (left|right){_OF_THE_PICTURE}\b": r"\1most",
 }
 
 
 def split(text: str) -> list[str]:
-    """The words in lower case, with contractions spelled out, commas, and symbols."""
+    """The words in lower case, with contractions and roundabout directions made plain, commas, and symbols."""
     text = text.lower().replace("\u2019", "'")
-    for contraction, spelled in _CONTRACTIONS.items():
-        text = re.sub(contraction, spelled, text)
+    for wording, plain in _PLAIN_FORMS.items():
+        text = re.sub(wording, plain, text)
     return re.findall(r"\d+\.\d+|[^\W_]+(?:'s\b)?|!=|-(?=\d)|[^\w\s.?!;:'\"()\u201c\u201d\u2018_-]", text)
 
 

@@ -48,8 +48,10 @@ def _for_its_pictures(types: Mapping[str, QuestionType], question: Question) -> 
 def fitting_types(types: Mapping[str, QuestionType], question: Question) -> list[str]:
     """The types that agree with the number of pictures, and as far as possible with what is asked for."""
     names, kind = _for_its_pictures(types, question), question.expected.kind
-    if question.is_placement:
-        names = [name for name in names if any(Question(text).is_placement for text in types[name].examples)] or names
+    if pattern := question.pattern:
+        names = [
+            name for name in names if any(Question(one).pattern == pattern for one in types[name].examples)
+        ] or names
     return [name for name in names if kind == "anything" or kind in (types[name].answers or [kind])] or names
 
 

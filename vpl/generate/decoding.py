@@ -79,6 +79,11 @@ class _Grammar:
             or sum(words.content(said)) > sum(map(len, words.noun_phrases(said)[:1]))
             or self._says({*specs.words().negations, "left", "right", "top", "bottom", "upper", "lower", "middle"})
         )
+        self._counts_by_place = (
+            question.expected.kind == "number"
+            and not (question.together or question.remarks or self._says(_SUMS))
+            and bool(re.search(r"\b((left|right)( side)? of|above|below) the\b", " ".join(said)))
+        )
         self._rules: dict[str, str | None] = {}
 
     def text(self) -> str:
@@ -237,7 +242,8 @@ class _Grammar:
             argument = f"{quoted(lead)} {argument}" if lead else f"{argument}"
             arguments.append(argument if parameter.required else f"( {argument} )?")
         if self._relations and "relations" in signature.text and (other := self._rule(REGION, depth, item)):
-            arguments.append(f'(", " ( {_either(f"{relation}=" for relation in self._relations)} ) {other} )?')
+            relation = f'(", " ( {_either(f"{relation}=" for relation in self._relations)} ) {other} )'
+            arguments.append(relation if self._counts_by_place and short == "count" else f"{relation}?")
         return f'{receivers[owner]} {quoted(short + "(")} {" ".join(arguments)} ")"'
 
     def _argument(self, operation: str, parameter: Parameter, depth: int, item: bool) -> str | None:

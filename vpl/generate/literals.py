@@ -96,6 +96,10 @@ def object_names(question: Question) -> list[str]:
     # In "Is there a kite that is red?", a search for any kite would answer another question.
     if look and "there" in said and {"and", "than"}.isdisjoint(said) and not words.relations_named(said) - {"inside"}:
         return [f"{look} {noun}" for noun in nouns if noun != look] or nouns
+    extremes = [word for word in said if word in specs.names().extremes and word.endswith(("most", "est"))]
+    is_about_one = len(words.runs(said)) <= 2 and (specs.words().negations | {"but"}).isdisjoint(said)
+    if extremes and is_about_one and question.expected.kind == "picture":
+        return [f"{word} {noun}" for word in extremes for noun in nouns]
     described = [
         f"{word} {noun}"
         for word in [*qualifiers, *filter(None, [look])]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from vpl import limits, specs, words
 from vpl.errors import SetupError
@@ -69,13 +70,17 @@ class Question:
         return form
 
     @cached_property
-    def is_placement(self) -> bool:
-        """Whether it asks only if one thing lies in some direction from another."""
-        runs = words.runs(self.words)
-        if self.expected.kind != "yes or no" or len(runs) != 2 or runs != words.noun_phrases(self.words):
-            return False
-        is_counting = any(words.number(word) is not None for word in self.words)
-        return not is_counting and not _DIRECTIONS.isdisjoint(self.words[runs[0].stop : runs[1].start])
+    def pattern(self) -> Literal["placement", "tally", ""]:
+        """Whether it asks only in which direction one thing lies from another, or of which of two there are more."""
+        said, runs = self.words, words.runs(self.words)
+        if self.together or self.expected.kind != "yes or no" or len(runs) != 2 or runs != words.noun_phrases(said):
+            return ""
+        between = said[runs[0].stop : runs[1].start]
+        if said[runs[0].start - 1] in ("more", "fewer", "less"):
+            return "tally" if "than" in between else ""
+        is_counting = any(words.number(word) is not None for word in said)
+        is_placed = not _DIRECTIONS.isdisjoint(between) or ("compared" in said and not _DIRECTIONS.isdisjoint(said))
+        return "placement" if is_placed and not is_counting else ""
 
     @cached_property
     def steps(self) -> list[str]:
