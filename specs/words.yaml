@@ -11,7 +11,7 @@ prepositions: [of, in, "on", at, to, with, by, for, from, into, onto, about, aro
   between, among, "off", out, up, down, like, per, next, toward, towards, outside, away, past, facing, touching]
 others: [there, here, it, they, them, he, she, him, you, i, we, me, us, one, ones, be, been, being, please, see, seen,
   look, looks, seem, seems, appear, appears, think, tell, show, shows, shown, visible, pictured, present, contain,
-  contains, include, includes, called, made, located, situated, positioned, placed, sit, sits, find, locate, point, count, give,
+  contains, include, includes, called, made, located, situated, positioned, placed, sit, sits, find, locate, point, count, tally, give,
   spot, other, another, same, different, common, more, fewer, less, least, most, many, much, several, few, only, just,
   also, too, exactly, total, altogether, number, outnumber, outnumbers, equal, first, second, third, last, very, kind,
   type, sort, name, color, colour, colors, material, shape, size, side, part, half, piece, pieces, item, items, article,

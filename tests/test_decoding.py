@@ -113,6 +113,11 @@ def test_a_side_is_measured_and_not_guessed(question, is_guessed):
             'image.count("goat")',
         ),
         ("Blur the goat farthest left", 'image.blur(image.find("leftmost goat"))', 'image.blur(image.find("goat"))'),
+        (
+            "Is the goat further left than the gate?",
+            'image.the("goat").left_of(image.the("gate"))',
+            "image.check(question)",
+        ),
         ("How many wet goats?", 'image.count("wet goat")', 'image.count("goat") - image.count("wet goat")'),
     ],
 )

@@ -26,7 +26,8 @@ _POLITE = re.compile(
 # Wordings that say the same as a plainer one.
 _PLAINER = {
     r"^would you (say|agree)( that)? |^((can|could) you )?(please )?(confirm|verify|check) that ": "whether ",
-    r"\b(further|farther) (?=(left|right) or|(left|right) than)": "",
+    r"\bf[au]rther (?=(left|right) or)": "",
+    r"^((can|could) you |please )*(do|make|take) an? (\w+ )?count of ": "count ",
     r"\bleft / right\b": "left or right",
     r"\b(quantity|amount) of (?=(\w+ ){0,2}?(people|\w+[^s\W]s)\b)": "number of ",
 }

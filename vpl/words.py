@@ -18,6 +18,9 @@ _PLAIN_FORMS = {
     rf"\b((further|farther|higher) up|(closer|nearer)( to)? the top{_OF_THE_PICTURE})\b": "higher",
     rf"\b((further|farther|lower) down|(closer|nearer)( to)? the bottom{_OF_THE_PICTURE})\b": "lower",
     rf"\b(?:f[au]rthest|closest|nearest)(?: to| on)?(?: the)? (left|right){_OF_THE_PICTURE}\b": r"\1most",
+    r"\bfirst ((?:\w+ ){1,3}?)from the (left|right)\b": r"\2most \1",
+    r"\bf[au]rther (?:to the )?(left|right) than\b": r"\1 of",
+    r"\bwhereabouts\b": "where",
 }
 
 

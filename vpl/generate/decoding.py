@@ -84,6 +84,8 @@ class _Grammar:
             and not (question.together or question.remarks or self._says(_SUMS))
             and bool(re.search(r"\b((left|right)( side)? of|above|below) the\b", " ".join(said)))
         )
+        # Boxes tell a direction, at which the answerer only guesses.
+        self._is_measured = question.pattern == "placement" and bool(self._relations) and not question.remarks
         self._rules: dict[str, str | None] = {}
 
     def text(self) -> str:
@@ -187,7 +189,7 @@ class _Grammar:
                     # Left to word a question of its own where the user's would do, a small model garbles it.
                     if not asks or item or self._question.together or self._is_extreme or self._question.remarks:
                         yield self._call(name, depth - 1, item, False)
-                    if asks and not self._question.together:
+                    if asks and not self._question.together and not self._is_measured:
                         yield self._call(name, depth - 1, False, True)
             yield from self._compounds(kind, depth - 1, item)
 
