@@ -88,7 +88,7 @@ def test_a_key_in_the_environment_selects_no_provider(monkeypatch):
         ("Is the goat to the left of the barn or to its right?", "option", ("left", "right")),
         ("Is this a polar bear, a seal or a walrus?", "option", ("polar bear", "seal", "walrus")),
         ("Which is taller: the mast or the crane?", "option", ("mast", "crane")),
-        ("Could you take a rough count of the goats?", "number"),
+        ("Could you take a rough count of the goats?", "number", ()),
         ("Can you count the goats?", "number", ()),
         ("Please show me the tallest mast", "region", ()),
         ("goat with a bell", "region", ()),
