@@ -280,6 +280,7 @@ def test_a_direction_or_a_tally_of_two_things_goes_to_the_type_that_measures_it(
         ("Would you say the goat is old?", "yes or no"),
         ("Do you see the goat left or right of the gate?", "option"),
         ("Do you see a goat left or right of the gate?", "yes or no"),
+        ("Is anyone left or right of the gate?", "yes or no"),
         ("How many goats stand left or right of the gate?", "number"),
         ("What is left or right of the gate?", "text"),
         ("What is the goat count?", "number"),

@@ -93,8 +93,8 @@ def expect(question: str, together: bool = False) -> Expectation:
 def _offers_a_choice(words: list[str]) -> bool:
     """False for "Is there a cat left or right of the chair?", and for "How many are left or right of it?"."""
     is_open = words[0] in specs.words().interrogatives - {"where"} and "side" not in words and "," not in words
-    is_search = not {"there", "a", "an", "any", "many"}.isdisjoint(words[:4]) or _is_count(" ".join(words))
-    return not (is_open or is_search or words[0] in specs.words().locating)
+    is_search = any(re.fullmatch(r"there|an?|any\w*|some\w*", word) for word in words[:4])
+    return not (is_open or is_search or _is_count(" ".join(words)) or words[0] in specs.words().locating)
 
 
 def _is_count(text: str) -> bool:
