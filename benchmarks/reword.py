@@ -2,7 +2,8 @@
 
     python benchmarks/reword.py COMPOSE.jsonl OUTPUT.jsonl
 
-The wordings are by a model that had seen only the templates. Once vpl is changed for them, they must be replaced.
+The wordings are by a model that had seen only the templates. For a fair score after a change to how vpl reads
+questions, replace them with new ones.
 """
 
 import json

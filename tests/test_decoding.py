@@ -118,6 +118,7 @@ def test_a_side_is_measured_and_not_guessed(question, is_guessed):
             'image.the("goat").left_of(image.the("gate"))',
             "image.check(question)",
         ),
+        ("Count the goats and tell me.", 'image.count("goat")', 'image.count("goat") + image.count("goat")'),
         ("How many wet goats?", 'image.count("wet goat")', 'image.count("goat") - image.count("wet goat")'),
     ],
 )

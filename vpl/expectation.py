@@ -28,6 +28,7 @@ _PLAINER = {
     r"^would you (say|agree)( that)? |^((can|could) you )?(please )?(confirm|verify|check) that ": "whether ",
     r"\bf[au]rther (?=(left|right) or)": "",
     r"^((can|could) you |please )*(do|make|take) an? (\w+ )?count of ": "count ",
+    r"^total (?=(\w+ ){0,2}?(people|\w+[^s\W]s)\b)(?!number|count)": "number of ",
     r"\bleft / right\b": "left or right",
     r"\b(quantity|amount) of (?=(\w+ ){0,2}?(people|\w+[^s\W]s)\b)": "number of ",
 }

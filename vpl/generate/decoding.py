@@ -7,6 +7,7 @@ by depth, and refer only to shallower ones, which keeps a small model from going
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 
 from vpl import specs, types, words
 from vpl.compiler.signatures import Parameter, relations, signatures
@@ -79,9 +80,13 @@ class _Grammar:
             or sum(words.content(said)) > sum(map(len, words.noun_phrases(said)[:1]))
             or self._says({*specs.words().negations, "left", "right", "top", "bottom", "upper", "lower", "middle"})
         )
+        # In "Count the birds and write it down", nothing is added.
+        self._adds = bool(question.together or question.remarks) or any(
+            word in _SUMS and following not in specs.words().commands for word, following in pairwise([*said, ""])
+        )
         self._counts_by_place = (
             question.expected.kind == "number"
-            and not (question.together or question.remarks or self._says(_SUMS))
+            and not self._adds
             and bool(re.search(r"\b((left|right)( side)? of|above|below) the\b", " ".join(said)))
         )
         # Boxes tell a direction, at which the answerer only guesses.
@@ -210,7 +215,7 @@ class _Grammar:
             yield f'"len(" {regions} ")"'
             yield f'"round(number(" {self._rule(REGION, 0, item)} ".ask(question)))"'
             yield f'"sum(" {loops and self._rule(INT, depth, True)} " for r in " {loops} ")"'
-            if self._says(_SUMS) or self._question.together or self._question.remarks:
+            if self._adds:
                 yield f'{self._rule(INT, min(depth, 1), item)} (" + " | " - ") {count}'
         elif kind == REGION and self._is_extreme:
             yield from [] if item else [f"{self._extreme(depth)}"]
