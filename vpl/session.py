@@ -76,11 +76,11 @@ class Session:
     def close(self) -> None:
         """Give back the models' memory. If the session is used again, they are loaded again."""
         self._results.close()
-        self.store.release()
-        for loaded in ("asker", "llm"):
-            vars(self).pop(loaded, None)
-        # An adapter and its kernels refer to each other, and a few such objects never set off the collector.
-        gc.collect()
+        writers = [vars(self).pop(name) for name in ("asker", "llm") if name in vars(self)]
+        if self.store.release() or writers:
+            del writers
+            # An adapter and its kernels refer to each other, and a few such objects never set off the collector.
+            gc.collect()
 
     def run(
         self,

@@ -87,9 +87,9 @@ class OnnxModels:
         else:
             getattr(self, PLAYERS[role])
 
-    def release(self) -> None:
-        for player in (*PLAYERS.values(), "embedder"):
-            vars(self).pop(player, None)
+    def release(self) -> bool:
+        """Whether any model was loaded."""
+        return bool([vars(self).pop(player) for player in (*PLAYERS.values(), "embedder") if player in vars(self)])
 
     @cached_property
     def labels(self) -> frozenset[str]:
