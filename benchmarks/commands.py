@@ -81,8 +81,8 @@ def cases(session, cached):
     def text(name):
         return Path(name).read_text()
 
-    def each(work):
-        return lambda: [work(path.read_text()) for path in Path("programs").iterdir()]
+    def programs():
+        return map(text, Path("programs").iterdir())
 
     def running(name, pictures, using=session):
         return lambda: list(using.run(vpl.load(name), pictures))
@@ -102,10 +102,10 @@ def cases(session, cached):
     )
     return {
         "lint": (lines, "lint p.vpl", lambda: vpl.lint(text("p.vpl"))),
-        "lint folder": (files, "lint programs", each(vpl.lint)),
+        "lint folder": (files, "lint programs", lambda: list(map(vpl.lint, programs()))),
         "lint --fix": (lines, "lint --fix p.vpl", lambda: vpl.fix(text("p.vpl"))),
         "fmt": (lines, "fmt p.vpl", lambda: vpl.format_program(text("p.vpl"))),
-        "fmt folder": (files, "fmt programs", each(vpl.format_program)),
+        "fmt folder": (files, "fmt programs", lambda: vpl.format_programs(programs())),
         "import": ("1; 50 loops", "import viper.py", lambda: vpl.import_program(text("viper.py"))),
         "explain": (lines, "explain p.vpl", lambda: session.explain(vpl.load("p.vpl"))),
         "run, no model": (files, "run width.vpl tiny --no-cache", running("width.vpl", "tiny")),
@@ -146,7 +146,7 @@ def time_all(photos, large, only):
                 if not only or name in only:
                     words = command.split() if isinstance(command, str) else command
                     cold = min(measure(*VPL, *words)[0] for _ in range(2))
-                    yield name, sizes, cold, best_of_two(work) if work else float("nan")
+                    yield name, sizes, cold, f"{best_of_two(work):.3f} s" if work else "-"
 
 
 def main():
@@ -161,7 +161,7 @@ def main():
     for (name, sizes, cold, warm), (*_, large_cold, large_warm) in zip(
         small, time_all(photos, True, options.only), strict=True
     ):
-        times = f"cold {cold:5.2f} s {large_cold:6.2f} s   warm {warm:6.3f} s {large_warm:6.2f} s"
+        times = f"cold {cold:5.2f} s {large_cold:6.2f} s   warm {warm:>8} {large_warm:>8}"
         print(f"{name:22} {sizes:32} {times} {cold / unit:5.1f}x", flush=True)
 
 

@@ -15,8 +15,6 @@ from pathlib import Path
 
 import vpl
 from vpl import specs
-from vpl.compiler.formatting import format_programs
-from vpl.diagnostics import Source
 from vpl.generate.question import Question
 from vpl.generate.shorthand import spell_out
 
@@ -63,9 +61,8 @@ if __name__ == "__main__":
         print(f"lint, {name}: {own:.0f} a second, {python / own:.0f}x the time of ast.parse")
     print(f"format, one at a time: {rate(vpl.format_program, FILES, 5):.0f} a second")
     for name, ending in (("already formatted", ""), ("to be changed", "\n")):
-        folder = [Source(text + ending) for text in FILES * 10]
-        print(
-            f"format, {len(folder)} together, {name}: {rate(format_programs, [folder], 3) * len(folder):.0f} a second"
-        )
+        folder = [text + ending for text in FILES * 10]
+        together = rate(vpl.format_programs, [folder], 3) * len(folder)
+        print(f"format, {len(folder)} together, {name}: {together:.0f} a second")
     for given in sys.argv[1:]:
         corpus(Path(given))

@@ -91,6 +91,10 @@ def _read(path: Path) -> tuple[str, bytes]:
     return hashlib.sha256(content).hexdigest(), content
 
 
+def read_picture(path: Path) -> Image.Image:
+    return decode(_read(path)[1])
+
+
 def _decode_again(path: Path, digest: str) -> Image.Image:
     now, content = _read(path)
     if now != digest:

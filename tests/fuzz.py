@@ -105,7 +105,7 @@ def try_one(data):
     assert fix(fixed, question=question) == fixed
     assert is_sound(lint(fixed)) or not is_sound(diagnostics)
     if formats and not parse(text)[1]:
-        [formatted] = format_programs([source])
+        [formatted] = format_programs([source.text])
         if isinstance(formatted, str):
             assert format_program(formatted) == formatted
         else:

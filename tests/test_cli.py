@@ -184,6 +184,12 @@ def test_pictures_may_follow_an_option_but_not_precede_the_program(cli, collecti
     assert "comes first" in cli("run", collection, "p.vpl")[2]
 
 
+def test_a_picture_whose_name_starts_with_a_dash_follows_two_dashes(cli, collection):
+    Image.new("RGB", (4, 4)).save("-a.png")
+    code, out, _ = cli("run", "p.vpl", collection, "--json", "--", "-a.png")
+    assert (code, rows(out)[-1]["images"]) == (0, ["-a.png"])
+
+
 def test_a_foreign_program_is_sent_to_the_importer(cli, collection):
     code, _, err = cli("run", ROOT / "examples" / "viper_program.txt", collection)
     assert (code, "`vpl import` converts" in err) == (1, True)

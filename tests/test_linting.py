@@ -11,9 +11,7 @@ from programs import Programs
 from scenes import Scene
 
 import vpl
-from vpl.compiler.formatting import format_programs
 from vpl.compiler.rules import RULES
-from vpl.diagnostics import Source
 
 UNSAFE = [
     "return image.upper",
@@ -133,7 +131,7 @@ def test_formatting_keeps_comments_and_is_idempotent():
 
 def test_programs_formatted_together_fail_apart():
     texts = ["return  1", "return (", "return as", "param  a=2", "return 3\n"]
-    first, unclosed, reserved, *rest = format_programs(list(map(Source, texts)))
+    first, unclosed, reserved, *rest = vpl.format_programs(texts)
     assert [first, *rest] == ["return 1\n", "param a = 2\n", "return 3\n"]
     assert ("never closed" in str(unclosed), "a word of Python's" in str(reserved)) == (True, True)
 
@@ -187,6 +185,16 @@ def test_github_annotations_cannot_be_broken_out_of(cli):
     out = cli("lint", "a,b.vpl", "--format", "github")[1]
     assert out.startswith("::error file=a%2Cb.vpl,line=1,col=17,")
     assert (out.count("\n"), "x%0A::error::50%25" in out) == (1, True)
+
+
+def test_an_annotation_in_a_table_names_its_row_and_no_wrong_line(cli):
+    Path("a.csv").write_text('program\n"a = image.x\nreturn a"\nreturn b\n')
+    Path("a.jsonl").write_text('\n{"program": "return b"}\n')
+    out = cli("lint", "a.csv", "a.jsonl", "--format", "github")[1]
+    assert [line.split("::")[1] for line in out.splitlines()] == [
+        "error file=a.csv,title=vpl unknown-name in row 3",
+        "error file=a.jsonl,line=2,title=vpl unknown-name in row 2",
+    ]
 
 
 def test_the_pre_commit_hooks_commands_work_on_standard_input():

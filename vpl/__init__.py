@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from vpl.compiler.core import Program
     from vpl.compiler.extension import add_operations
     from vpl.compiler.fixes import fix
-    from vpl.compiler.formatting import format_program
+    from vpl.compiler.formatting import format_program, format_programs
     from vpl.diagnostics import CompileError, Diagnostic
     from vpl.errors import SetupError, VplError
     from vpl.generate.draft import Draft, WritingError
@@ -40,6 +40,7 @@ __all__ = [
     "compile",
     "fix",
     "format_program",
+    "format_programs",
     "import_program",
     "lint",
     "load",
@@ -51,6 +52,7 @@ _HOMES = (
     "diagnostics",
     "compiler.api",
     "compiler.fixes",
+    "compiler.formatting",
     "linting",
     "settings",
     "generate.method",

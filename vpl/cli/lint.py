@@ -82,12 +82,13 @@ def _line(style: str, file: Path, listed: Listed, found: Diagnostic) -> str:
     row = source.to_json(found) | {"file": sources.name_of(file)} | ({"row": listed.row} if listed.row else {})
     if style == "json":
         return json.dumps(row)
-    place = (
-        {"line": listed.row}
-        if listed.row
-        else {"line": row["line"], "col": row["column"], "endLine": row["end_line"], "endColumn": row["end_column"]}
-    )
-    properties = {"file": row["file"], **place, "title": f"vpl {found.code}"}
+    place = {"line": row["line"], "col": row["column"], "endLine": row["end_line"], "endColumn": row["end_column"]}
+    title = f"vpl {found.code}"
+    if listed.row:
+        # A row of a CSV file may take many lines.
+        place = {"line": listed.row} if file.suffix.lower() in sources.JSON_TABLES else {}
+        title += f" in row {listed.row}"
+    properties = {"file": row["file"], **place, "title": title}
     fields = ",".join(f"{key}={_escaped(str(value), '%:,')}" for key, value in properties.items())
     return f"::{found.severity} {fields}::{_escaped(f'{found.message}. Hint: {found.hint}', '%')}"
 

@@ -146,10 +146,11 @@ def _parse(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> 
     """Paths may also follow an option. argparse's own way to allow that does not work with subcommands."""
     options, rest = parser.parse_known_args(arguments)
     paths = getattr(options, "pictures", None) or getattr(options, "paths", None)
-    if unknown := [word for word in rest if not paths or (word.startswith("-") and word != "-")]:
+    end = rest.index("--") if "--" in rest else len(rest)
+    if unknown := [word for word in rest[:end] if word.startswith("-") and word != "-"] if paths else rest:
         parser.error(f"unrecognized arguments: {', '.join(map(repr, unknown))}")
     if paths:
-        paths += rest
+        paths += rest[:end] + rest[end + 1 :]
     return options
 
 

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from vpl.cli import console, sources
-from vpl.compiler.formatting import format_programs
+from vpl.compiler.formatting import format_sources
 from vpl.diagnostics import Source, printable
 from vpl.errors import SetupError, VplError
 from vpl.linting import import_program
@@ -19,7 +19,7 @@ def fmt(options: Namespace) -> int:
         except VplError as error:
             console.complain(error)
             code = max(code, error.exit_code)
-    results = format_programs([Source(text, sources.name_of(file)) for file, text in texts.items()])
+    results = format_sources([Source(text, sources.name_of(file)) for file, text in texts.items()])
     for (file, text), formatted in zip(texts.items(), results, strict=True):
         try:
             if isinstance(formatted, VplError):

@@ -14,7 +14,7 @@ from vpl.tables import csv_rows, json_lines
 
 STDIN = Path("-")
 _PROGRAM_COLUMNS = ("program", "code")
-_JSON_TABLES = (".jsonl", ".ndjson", ".json")
+JSON_TABLES = (".jsonl", ".ndjson", ".json")
 
 
 class Listed(NamedTuple):
@@ -50,12 +50,12 @@ def rewrite(file: Path, text: str) -> None:
 
 
 def is_table(file: Path, column: str | None) -> bool:
-    return file.suffix.lower() in (*_JSON_TABLES, ".csv", ".tsv") or (file is STDIN and column is not None)
+    return file.suffix.lower() in (*JSON_TABLES, ".csv", ".tsv") or (file is STDIN and column is not None)
 
 
 def table_programs(file: Path, column: str | None, question_column: str | None) -> Iterator[Listed]:
     text, name = text_of(file), name_of(file)
-    is_json = file.suffix.lower() in _JSON_TABLES or (file is STDIN and text.lstrip().startswith("{"))
+    is_json = file.suffix.lower() in JSON_TABLES or (file is STDIN and text.lstrip().startswith("{"))
     number = 0
     for number, row in (json_lines if is_json else csv_rows)(text, name):
         program = _cell(row, column, _PROGRAM_COLUMNS, f"{name}, row {number}", "--column")

@@ -3,7 +3,7 @@
 import re
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,14 +23,19 @@ _PARAM = "\u1d56aram_"
 
 def format_program(text: str, name: str = "<program>") -> str:
     """Raises `CompileError` for syntax errors. A program with other errors is formatted all the same."""
-    [formatted] = format_programs([Source(text, name)])
+    [formatted] = format_sources([Source(text, name)])
     if isinstance(formatted, VplError):
         raise formatted
     return formatted
 
 
-def format_programs(sources: Sequence[Source]) -> list[str | VplError]:
-    """For each, its text or why it has none. Starting Ruff takes longer than the work, so it is started once."""
+def format_programs(texts: Iterable[str]) -> list[str | VplError]:
+    """For each, its text or why it has none."""
+    return format_sources([Source(text) for text in texts])
+
+
+def format_sources(sources: Sequence[Source]) -> list[str | VplError]:
+    """Starting Ruff takes longer than the work, so it is started once."""
     parsed = [(source, *parse(source.text)) for source in sources]
     laid_out = iter(_ruff([_as_python(source, tree) for source, tree, faults in parsed if not faults]))
     return [

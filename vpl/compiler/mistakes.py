@@ -1,5 +1,6 @@
 """Words for syntax errors, and the vpl way to say what Python has and vpl has not."""
 
+import unicodedata
 from collections.abc import Collection
 
 from lark import Token
@@ -81,6 +82,9 @@ def unexpected(line: Line, token: Token | None, expected: Collection[str]) -> Di
             "write `elif`",
             fix=(Edit(span_of(before).to(span), "elif"),),
         )
+    if unicodedata.category(token[0]).startswith("M"):
+        message = f"a name cannot hold a combining mark, as U+{ord(token[0]):04X} is"
+        return Diagnostic("syntax", span, message, "write the name without it. Text in quotes can hold any character")
     needed = _needed(tokens[:place], expected)
     hint = _SYMBOLS.get(token) or _hint(tokens[:place], token, expected)
     fix: tuple[Edit, ...] = ()

@@ -12,7 +12,7 @@ from vpl.diagnostics import CompileError
 from vpl.eval.datasets import Task
 from vpl.generate.draft import Draft, WritingError
 from vpl.generate.question import Question
-from vpl.runtime.pictures import decode
+from vpl.runtime.pictures import read_picture
 from vpl.runtime.runner import Result
 from vpl.runtime.values import Failure
 from vpl.session import Session
@@ -71,7 +71,7 @@ def ask_directly(session: Session, task: Task) -> Any:
     """The answerer's own answer. It takes one picture, so several are put side by side."""
     try:
         picture = _side_by_side(task) if task.images[1:] else task.images[0]
-    except (OSError, Failure):
+    except Failure:
         return None
     return session.run_one(compile(_DIRECT), picture, {"question": _question(task).text}).answer
 
@@ -80,5 +80,5 @@ def _side_by_side(task: Task) -> Image.Image:
     side = 512
     sheet = Image.new("RGB", (side * len(task.images), side))
     for position, path in enumerate(task.images):
-        sheet.paste(decode(path.read_bytes()).resize((side, side)), (side * position, 0))
+        sheet.paste(read_picture(path).resize((side, side)), (side * position, 0))
     return sheet

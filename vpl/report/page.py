@@ -18,7 +18,7 @@ from vpl.diagnostics import printable, printable_lines
 from vpl.generate.draft import Draft, Round
 from vpl.refine.feedback import summary
 from vpl.runtime.painting import place_labels
-from vpl.runtime.pictures import decode
+from vpl.runtime.pictures import read_picture
 from vpl.runtime.runner import Result
 from vpl.runtime.values import Failure, Region, edited_pictures
 
@@ -121,8 +121,8 @@ class Report:
 
     def _show(self, name: str) -> _Shown | None:
         try:
-            pixels = decode(Path(name).read_bytes())
-        except (OSError, Failure):
+            pixels = read_picture(Path(name))
+        except Failure:
             return None
         return _Shown(f"p{next(self._keys)}", pixels.width, pixels.height, _data(pixels, self._side))
 
