@@ -40,6 +40,14 @@ _JOINERS = {
 }
 _SUMS = ("and", "or", "plus", "minus", "than", "difference", "both")
 _EXCEPTIONS = ("except", "excluding", "but", "besides", "apart")
+# Operations that a small model takes where they are not meant, and the words of which one must be said.
+_ASKED_FOR = {
+    "Region.who": "who whom",
+    "Image.blur_background": "background backdrop surroundings behind around rest else everything except excluding but "
+    "besides apart outside not only keep focus portrait bokeh",
+    "Image.color_pop": "color colour colors colours colored coloured colorful pop gray grey grayscale greyscale white "
+    "monochrome desaturate highlight stand",
+}
 _QUERY = r'/"(Wh|How|Is|Are|Was|Do|Can|Has)[^"?\\{}\x00-\x1f\x7f]{4,100}\?"/'
 _TEXT = r'/"[^"\\{}\x00-\x1f\x7f]{1,100}"/'
 
@@ -65,7 +73,9 @@ class _Grammar:
         named = words.relations_named(question.vocabulary) | ({"left_of"} if "side" in question.vocabulary else set())
         self._relations = [name for name in relations() if name in named and f"Region.{name}" in operations]
         skipped = {f"Region.{name}" for name in relations() if name not in self._relations}
-        skipped |= set() if {"who", "whom"} & set(question.vocabulary) else {"Region.who"}
+        skipped |= {name for name, cues in _ASKED_FOR.items() if not self._says(cues.split())}
+        if re.match(rf"\w+ (all|everything) ({'|'.join(_EXCEPTIONS)}) ", " ".join(question.vocabulary)):
+            skipped.add("Image.blur")
         self._operations = [name for name in prompted_operations() if name in operations and name not in skipped]
         said = question.vocabulary
         self._compares = (
@@ -77,7 +87,7 @@ class _Grammar:
         # Given the means, a small model filters "How many animals?" by whether each is an animal.
         self._narrows = (
             bool(question.together or question.remarks)
-            or sum(words.content(said)) > sum(map(len, words.noun_phrases(said)[:1]))
+            or (sum(words.content(said)) > sum(map(len, words.noun_phrases(said)[:1])) and question.pattern != "tally")
             or self._says({*specs.words().negations, "left", "right", "top", "bottom", "upper", "lower", "middle"})
         )
         # In "Count the birds and write it down", nothing is added.
@@ -178,6 +188,11 @@ class _Grammar:
     def _says(self, cues: Collection[str]) -> bool:
         return any(word in cues for word in self._question.vocabulary)
 
+    def _may_name_a_fill(self) -> bool:
+        """As "Paint the car red" does, and "Hide the red car" does not."""
+        ends_in_a_look = any(map(words.is_adjective, self._question.vocabulary[-1:]))
+        return ends_in_a_look or self._says(("with", "in", "using", "behind", "under", "emoji"))
+
     def _forms(self, kind: Type, depth: int, item: bool) -> Iterator[str | None]:
         if kind == REGION:
             together = self._question.together
@@ -243,6 +258,8 @@ class _Grammar:
             return f"{receivers[owner]} {quoted(short)}"
         arguments: list[str] = []
         for parameter in signature.positional:
+            if parameter.name == "fill" and not self._may_name_a_fill():
+                continue
             is_passed = passes_question and parameter.name == "question"
             argument = '"question"' if is_passed else self._argument(name, parameter, depth, item)
             lead = ", " * bool(arguments) + f"{parameter.name}=" * (not parameter.required)
@@ -271,7 +288,8 @@ class _Grammar:
 
     def _texts(self, operation: str, parameter: str, depth: int, item: bool) -> list[str | None]:
         if parameter == "name":
-            return ["WHOLE" if operation in ("Region.count", "Region.exists") else "NAME"]
+            takes_all = operation in ("Region.count", "Region.exists") or self._question.expected.kind == "picture"
+            return ["WHOLE" if takes_all else "NAME"]
         if parameter == "property":
             return ["PHRASE"]
         if operation == "number":

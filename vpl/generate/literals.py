@@ -97,7 +97,8 @@ def object_names(question: Question) -> list[str]:
     if look and "there" in said and {"and", "than"}.isdisjoint(said) and not words.relations_named(said) - {"inside"}:
         return [f"{look} {noun}" for noun in nouns if noun != look] or nouns
     extremes = [word for word in said if word in specs.names().extremes and word.endswith(("most", "est"))]
-    is_about_one = len(words.runs(said)) <= 2 and (specs.words().negations | {"but"}).isdisjoint(said)
+    things = [run for run in words.runs(said) if run.start and said[run.stop - 1] != "box"]
+    is_about_one = len(things) <= 1 and (specs.words().negations | {"but"}).isdisjoint(said)
     if extremes and is_about_one and question.expected.kind == "picture":
         return [f"{word} {noun}" for word in extremes for noun in nouns]
     described = [
