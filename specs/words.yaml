@@ -18,9 +18,18 @@ others: [there, here, it, they, them, he, she, him, you, i, we, me, us, one, one
   image, images, picture, pictures, photo, photos, pic, pics, snapshot, photograph, scene, shot, frame, camera, something, anything,
   someone, somebody, anyone, anybody, everyone, everybody, middle,
   center, centre, far, further, farther, furthest, farthest, closest, nearest, bigger, larger, smaller, taller, shorter,
-  wider, biggest, largest, smallest, tallest, widest, relative, compared, respect, numerous, maybe, perhaps, today, now, again, anywhere, somewhere]
+  wider, biggest, largest, smallest, tallest, widest, relative, compared, respect, numerous, maybe, perhaps, today, now, again, anywhere, somewhere,
+  minimum, maximum, quantity, amount, greater, idea, kindly, provide, then]
 
 numbers: [zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve]
+
+comparatives: [more, fewer, higher, lower, bigger, larger, smaller, taller, shorter, wider, closer, nearer, further, farther]
+
+# A clause of these alone, with any padding, is a greeting or a note on the answer's format, and asks nothing.
+asides: [hi, hey, hello, morning, ok, okay, so, um, sorry, excuse, thanks, thank, cheers, please, question, curious,
+  curiosity, answer, reply, respond, briefly, image, images, picture, pictures, photo, photos, photograph, pic, pics]
+padding: [there, good, me, you, quick, just, out, of, give, write, down, with, in, as, a, an, the, only, single, take, look,
+  at, over, here, is, are, this, these, my, two, carefully, closely]
 
 # The words that speak of each relation, and the relation that says the opposite.
 relations:

@@ -23,6 +23,7 @@ with atheris.instrument_imports(include=["vpl"]):
     from vpl.compiler.rules import RULES
     from vpl.diagnostics import Source
     from vpl.expectation import expect
+    from vpl.generate.framing import unframed
     from vpl.importing.formats import format_of
     from vpl.linting import import_program, lint
 
@@ -90,7 +91,7 @@ def is_sound(diagnostics):
 def try_one(data):
     source = Source(data.decode(errors="replace"))
     text, question = source.text, source.text.partition("\n")[0]
-    expect(question)
+    expect(unframed(question))
     diagnostics = lint(text, question=question)
     for found in diagnostics:
         assert 0 <= found.span.start <= found.span.end <= len(text)

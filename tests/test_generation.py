@@ -284,6 +284,8 @@ def test_a_direction_or_a_tally_of_two_things_goes_to_the_type_that_measures_it(
         ("How many goats stand left or right of the gate?", "number"),
         ("What is left or right of the gate?", "text"),
         ("Total goats here?", "number"),
+        ("More goats than sheep?", "yes or no"),
+        ("Which goat is oldest? Answer with a bounding box.", "region"),
         ("What is the goat count?", "number"),
         ("Give me the bounding box of the goat.", "region"),
     ],

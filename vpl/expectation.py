@@ -11,16 +11,15 @@ from msgspec import Struct
 from vpl import specs
 from vpl import words as english
 from vpl.alternatives import named_options
+from vpl.clauses import TELL, WH, from_request
 from vpl.types import BOOL, FLOAT, IMAGE, INT, REGION, STR, ListOf, Type
 
 Kind = Literal["yes or no", "option", "number", "region", "picture", "text", "anything"]
 
-_WH = "what|which|who|where|when|why|how|if|whether"
 _SO_MANY = r"an?|any|both|either|at|more|fewer|exactly|\d+|two|three|four|five|six|seven|eight|nine|ten"
 _POLITE = re.compile(
     rf"^(please |(can|could|would|will) you (please )?(?!(find|count) ({_SO_MANY})\b|see |spot )"
-    r"|((can|do) you )?(tell me|tell|say|see|know|check|determine|decide|verify|detect|find out|confirm|let me know)"
-    rf" (?=({_WH})\b)"
+    rf"|kindly |((can|do) you )?{TELL}"
     r"|i (want|need|would like|d like) to know |i wonder |true or false ,?|yes or no ,?)+"
 )
 # Wordings that say the same as a plainer one.
@@ -29,6 +28,7 @@ _PLAINER = {
     r"\bf[au]rther (?=(left|right) or)": "",
     r"^((can|could) you |please )*(do|make|take) an? (\w+ )?count of ": "count ",
     r"^total (?=(\w+ ){0,2}?(people|\w+[^s\W]s)\b)(?!number|count)": "number of ",
+    r"\bhow much (?=(people|\w+[^s\W]s) (is|are)\b)": "how many ",
     r"\bleft / right\b": "left or right",
     r"\b(quantity|amount) of (?=(\w+ ){0,2}?(people|\w+[^s\W]s)\b)": "number of ",
 }
@@ -38,7 +38,7 @@ _NUMBER = re.compile(
 )
 _SIDES = re.compile(r"\b(left|right) or (?:(?:on|to|the) )*(left|right)\b")
 _BOUNDS = ("higher", "greater", "larger", "above", "over", "lower", "smaller", "below", "under")
-_SEVERAL = re.compile(rf"\b(for each|of each|each of|if so|and ({_WH}|is|are))\b|^(list|name all|do not)\b")
+_SEVERAL = re.compile(rf"\b(for each|of each|each of|if so|and ({WH}|is|are))\b|^(list|name all|do not)\b")
 _EXISTENCE = re.compile(
     r"\b(there|either|any|any(one|body|thing)|some(one|body)|you (see|spot|find)|visible|present)\b"
 )
@@ -64,7 +64,7 @@ _REGION = Expectation("region", (REGION,))
 
 
 def expect(question: str, together: bool = False) -> Expectation:
-    known = specs.words()
+    known, question = specs.words(), from_request(question)
     whole = " ".join(english.split(question.replace(":", ",")))
     for wording, plainer in _PLAINER.items():
         whole = re.sub(wording, plainer, whole)
@@ -133,11 +133,13 @@ def _closed(words: list[str]) -> Expectation:
 
 def _open(words: list[str], together: bool, has_mark: bool) -> Expectation:
     known, first = specs.words(), words[0]
+    if not together and re.search(r"\b(with a bounding box$|bounding box (of|for) the\b)", " ".join(words)):
+        return _REGION
     if first in known.interrogatives or (has_mark and not known.interrogatives.isdisjoint(words)):
         return _asked(words, together)
     if first in ("describe", "caption", "read", "transcribe", "name", "explain", "translate"):
         return Expectation("text", (STR, ListOf(STR)))
-    if not together and re.search(r"\bbounding box (of|for) the\b|^i m looking for the\b", " ".join(words)):
+    if not together and " ".join(words).startswith("i m looking for the "):
         return _REGION
     if first in known.locating and words[1:] and (words[1] not in known.prepositions or first == "point"):
         return _located(words)
@@ -189,6 +191,8 @@ def _unmarked(words: list[str], has_mark: bool) -> Expectation:
     main = words[: next((index for index, word in enumerate(words) if word in ("that", "who", "which")), len(words))]
     if not known.auxiliaries.isdisjoint(main) or not {"contains", "shows", "outnumber"}.isdisjoint(main):
         return _YES_OR_NO if has_mark or "there" in main or "than" in main else Expectation("anything", (BOOL, REGION))
+    if has_mark and (("than" in main and "or" not in main) or re.match(r"\w+ or (more|fewer) ", " ".join(main))):
+        return _YES_OR_NO
     is_order = words[0] in known.others and words[0] not in ("middle", "center", "far", "closest", "second", "first")
     is_order |= bool(words[1:]) and words[1] in known.determiners and english.content(words)[0]
     return ANYTHING if has_mark or is_order else _REGION

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from vpl import specs
 
+DIRECTIONS = frozenset(("left", "right", "above", "below", "higher", "lower"))
 _ADJECTIVE = re.compile(r"[^\W\d_]{3,}(ed|ful|ish|less|ous)|looking")
-_OF_THE_PICTURE = r"(?: edge| side)?(?: of th\w+ (?:picture|photo|image|frame))?(?! of| edge| side)"
+_OF_THE_PICTURE = r"(?: edge| side)?(?: of th\w+ (?:picture|pic|photo|photograph|image|frame|shot))?(?! of| edge| side)"
 _PLAIN_FORMS = {
     r"\bcan't\b": "can not",
     r"n't\b": " not",
@@ -20,6 +21,9 @@ _PLAIN_FORMS = {
     rf"\b(?:f[au]rthest|closest|nearest)(?: to| on)?(?: the)? (left|right){_OF_THE_PICTURE}\b": r"\1most",
     r"\bfirst ((?:\w+ ){1,3}?)from the (left|right)\b": r"\2most \1",
     r"\bf[au]rther (?:to the )?(left|right) than\b": r"\1 of",
+    r"\b(am i (right|correct)|is it the case) that\b": "is it true that",
+    r"(?<=\d or )(higher|greater|larger|above|over)\b(?=[.?!]|$)": "more",
+    r"(?<=\d or )(lower|smaller|below|under)\b(?=[.?!]|$)": "fewer",
     r"\bwhereabouts\b": "where",
 }
 

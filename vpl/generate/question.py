@@ -10,10 +10,10 @@ from vpl import limits, specs, words
 from vpl.errors import SetupError
 from vpl.expectation import Expectation, expect
 from vpl.generate.collection import about_each_picture
+from vpl.generate.framing import unframed
 
 # With those that reorder text, which could make a saved program read otherwise than it runs.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_DIRECTIONS = frozenset(("left", "right", "above", "below", "higher", "lower"))
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ class Question:
         if any("\ud800" <= char <= "\udfff" for char in text):
             raise SetupError("the question is not valid Unicode text. Check the terminal's encoding")
         typed = " ".join(_CONTROLS.sub(" ", unicodedata.normalize("NFC", text)).split())
-        return cls(typed if together else about_each_picture(typed), together, typed=typed)
+        plain = unframed(typed)
+        return cls(plain if together else about_each_picture(plain), together, typed=typed)
 
     @cached_property
     def words(self) -> list[str]:
@@ -79,7 +80,9 @@ class Question:
         if said[runs[0].start - 1] in ("more", "fewer", "less"):
             return "tally" if "than" in between else ""
         is_counting = any(words.number(word) is not None for word in said)
-        is_placed = not _DIRECTIONS.isdisjoint(between) or ("compared" in said and not _DIRECTIONS.isdisjoint(said))
+        is_placed = not words.DIRECTIONS.isdisjoint(between) or (
+            "compared" in said and not words.DIRECTIONS.isdisjoint(said)
+        )
         return "placement" if is_placed and not is_counting else ""
 
     @cached_property
