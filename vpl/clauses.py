@@ -9,6 +9,7 @@ TELL = (
     r"(?:tell me|tell|say|report|state|know|check|see|determine|decide|verify|detect|find out|confirm|let me know"
     rf"|any idea|i(?: ?['\u2019]?m| am| was) wondering) (?=(?:{WH})\b)"
 )
+_ORDERS = frozenset(("count", "tally", "read", "describe", "transcribe"))
 _BREAK = re.compile(
     rf"(?:(?<=[?!;])|(?<=[a-z\d]{{3}}\.)|(?<=\b[a-z]{{2}}\.)|(?<=\d\.)) +|(?i:,? and then |, then |,? and (?={TELL}))"
 )
@@ -25,13 +26,16 @@ def split(text: str, breaks: re.Pattern[str] = _BREAK) -> list[tuple[int, str]]:
 
 def is_request(clause: str) -> bool:
     known, said = specs.words(), " ".join(words.split(clause)).removeprefix("please ").removeprefix("now ")
-    openers = known.auxiliaries, known.interrogatives, known.editing, known.maybe_editing, known.locating, {"count"}
+    openers = known.auxiliaries, known.interrogatives, known.editing, known.maybe_editing, known.locating, _ORDERS
     return clause.endswith("?") or any(said.partition(" ")[0] in some for some in openers) or bool(re.match(TELL, said))
 
 
-def from_request(text: str) -> str:
-    """Without what only leads up to the asking. A last step, and not a first, gives a request its answer."""
-    parts = split(text)
-    marked = [start for start, clause in parts if clause.endswith("?")]
-    asking = marked[:1] or [start for start, clause in parts if is_request(clause)][-1:]
-    return text[asking[0] :] if asking else text
+def from_request(text: str) -> str | None:
+    """Without what only leads up to the asking, such as a search. None if several things are asked."""
+    requests = [(start, clause) for start, clause in split(text) if is_request(clause)]
+    while requests[1:] and not requests[0][1].endswith("?"):
+        opener = requests[0][1].lower().partition(" ")[0]
+        if not (opener in specs.words().locating or (opener == "count" and requests[-1][1].endswith("?"))):
+            break
+        del requests[0]
+    return None if requests[1:] else text[requests[0][0] :] if requests else text

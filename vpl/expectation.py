@@ -64,7 +64,12 @@ _REGION = Expectation("region", (REGION,))
 
 
 def expect(question: str, together: bool = False) -> Expectation:
-    known, question = specs.words(), from_request(question)
+    request = from_request(question)
+    return ANYTHING if request is None else _requested(request, together)
+
+
+def _requested(question: str, together: bool) -> Expectation:
+    known = specs.words()
     whole = " ".join(english.split(question.replace(":", ",")))
     for wording, plainer in _PLAINER.items():
         whole = re.sub(wording, plainer, whole)

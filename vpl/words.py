@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from vpl import specs
 
-DIRECTIONS = frozenset(("left", "right", "above", "below", "higher", "lower"))
 _ADJECTIVE = re.compile(r"[^\W\d_]{3,}(ed|ful|ish|less|ous)|looking")
 _OF_THE_PICTURE = r"(?: edge| side)?(?: of th\w+ (?:picture|pic|photo|photograph|image|frame|shot))?(?! of| edge| side)"
 _PLAIN_FORMS = {

@@ -14,6 +14,7 @@ from vpl.generate.framing import unframed
 
 # With those that reorder text, which could make a saved program read otherwise than it runs.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_DIRECTIONS = frozenset(("left", "right", "above", "below", "higher", "lower"))
 
 
 @dataclass(frozen=True)
@@ -80,9 +81,7 @@ class Question:
         if said[runs[0].start - 1] in ("more", "fewer", "less"):
             return "tally" if "than" in between else ""
         is_counting = any(words.number(word) is not None for word in said)
-        is_placed = not words.DIRECTIONS.isdisjoint(between) or (
-            "compared" in said and not words.DIRECTIONS.isdisjoint(said)
-        )
+        is_placed = not _DIRECTIONS.isdisjoint(between) or ("compared" in said and not _DIRECTIONS.isdisjoint(said))
         return "placement" if is_placed and not is_counting else ""
 
     @cached_property
