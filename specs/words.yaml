@@ -19,7 +19,7 @@ others: [there, here, it, they, them, he, she, him, you, i, we, me, us, one, one
   someone, somebody, anyone, anybody, everyone, everybody, middle,
   center, centre, far, further, farther, furthest, farthest, closest, nearest, bigger, larger, smaller, taller, shorter,
   wider, biggest, largest, smallest, tallest, widest, relative, compared, respect, numerous, maybe, perhaps, today, now, again, anywhere, somewhere,
-  minimum, maximum, quantity, amount, greater, idea, kindly, provide, then]
+  minimum, maximum, quantity, amount, greater, idea, kindly, provide, then, whichever]
 
 numbers: [zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve]
 

@@ -122,6 +122,11 @@ def test_a_side_is_measured_and_not_guessed(question, is_guessed):
         ("Blur all but the goat.", 'image.blur_background(image.find("goat"))', 'image.blur(image.find("goat"))'),
         ("Hide the goat.", 'image.cover(image.find("goat"))', 'image.cover(image.find("goat"), fill="goat")'),
         ("Hide the red tent.", 'image.cover(image.find("red tent"))', 'image.cover(image.find("tent"))'),
+        (
+            "Box the goat nearest the left edge",
+            'min(image.find("goat"), key=lambda r: r.x)',
+            'image.the("goat", left_of=image.the("goat"))',
+        ),
         ("Count the goats and tell me.", 'image.count("goat")', 'image.count("goat") + image.count("goat")'),
         ("How many wet goats?", 'image.count("wet goat")', 'image.count("goat") - image.count("wet goat")'),
     ],

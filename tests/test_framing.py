@@ -23,6 +23,7 @@ from vpl.generate.question import Question
         ("Compare the tent and the barn. Is the latter taller?", "Is the barn taller than the tent?"),
         ("Tally the oars and the canoes. Are there fewer of the latter?", "Are there fewer canoes than oars?"),
         ("Count the oars. Are there more than 5?", "Are there more than 5 oars?"),
+        ("Compared with oars, are there more canoes?", "Are there more canoes than oars?"),
         ("Show me where the keys are.", "Find the keys."),
         ('Hi, tag the goat as "Hello, there".', 'Tag the goat as "Hello, there".'),
         ("Thanks! Which photos have a goat?", "Does this picture show a goat?"),

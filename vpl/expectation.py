@@ -138,7 +138,7 @@ def _closed(words: list[str]) -> Expectation:
 
 def _open(words: list[str], together: bool, has_mark: bool) -> Expectation:
     known, first = specs.words(), words[0]
-    if not together and re.search(r"\b(with a bounding box$|bounding box (of|for) the\b)", " ".join(words)):
+    if not together and re.search(r"\b(with a bounding box$|bounding box (of|for) (the|whichever)\b)", " ".join(words)):
         return _REGION
     if first in known.interrogatives or (has_mark and not known.interrogatives.isdisjoint(words)):
         return _asked(words, together)

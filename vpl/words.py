@@ -17,12 +17,13 @@ _PLAIN_FORMS = {
     r"\b(not a|no) single\b": "no",
     rf"\b((further|farther|higher) up|(closer|nearer)( to)? the top{_OF_THE_PICTURE})\b": "higher",
     rf"\b((further|farther|lower) down|(closer|nearer)( to)? the bottom{_OF_THE_PICTURE})\b": "lower",
-    rf"\b(?:f[au]rthest|closest|nearest)(?: to| on)?(?: the)? (left|right){_OF_THE_PICTURE}\b": r"\1most",
+    rf"\b(?:f[au]rthest|closest|nearest|most(?= to))(?: to| on)?(?: the)? (left|right){_OF_THE_PICTURE}\b": r"\1most",
     r"\bfirst ((?:\w+ ){1,3}?)from the (left|right)\b": r"\2most \1",
     r"\bf[au]rther (?:to the )?(left|right) than\b": r"\1 of",
     r"\b(am i (right|correct)|is it the case) that\b": "is it true that",
     r"(?<=\d or )(higher|greater|larger|above|over)\b(?=[.?!]|$)": "more",
     r"(?<=\d or )(lower|smaller|below|under)\b(?=[.?!]|$)": "fewer",
+    r"\b(above|below) the (level|height) of\b": r"\1",
     r"\bwhereabouts\b": "where",
 }
 

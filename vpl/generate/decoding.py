@@ -67,6 +67,13 @@ def _asks_for_side(question: Question, usable: Collection[str]) -> bool:
     return bool(re.search(signs, " ".join(question.words)))
 
 
+def _is_one_extreme(question: Question) -> bool:
+    """As "Box the leftmost cup" is, which only the boxes can answer."""
+    said = question.words[1:]
+    is_extreme = not {"leftmost", "rightmost"}.isdisjoint(said) and "of" not in said
+    return question.expected.types == (REGION,) and is_extreme and len(words.runs(said)) == 1
+
+
 class _Grammar:
     def __init__(self, question: Question, operations: Collection[str]) -> None:
         self._question = question
@@ -136,6 +143,8 @@ class _Grammar:
                 if not self._question.together
                 else [f"{self._rule(REGION, _DEPTH)}"]
             )
+        if _is_one_extreme(self._question) and self._rule(_REGIONS, 1):
+            return [f"{self._extreme(1)}"]
         if options:
             region, test = self._rule(REGION, 0), self._test(_DEPTH)
             # The models can only guess on which side of something a thing is, and its box tells.
@@ -289,7 +298,7 @@ class _Grammar:
     def _texts(self, operation: str, parameter: str, depth: int, item: bool) -> list[str | None]:
         if parameter == "name":
             takes_all = operation in ("Region.count", "Region.exists") or self._question.expected.kind == "picture"
-            return ["WHOLE" if takes_all else "NAME"]
+            return ["WHOLE" if takes_all or _is_one_extreme(self._question) else "NAME"]
         if parameter == "property":
             return ["PHRASE"]
         if operation == "number":

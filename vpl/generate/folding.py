@@ -32,6 +32,11 @@ def folded(first: str, request: str) -> str | None:
     return request if all(_stems(_bare(thing)) in _stems(request) for thing in things) else None
 
 
+def lacks_than(request: str) -> bool:
+    said = words.split(request)
+    return not specs.words().comparatives.isdisjoint(said) and {"than", "or"}.isdisjoint(said)
+
+
 def _bare(thing: str) -> str:
     first, _, rest = thing.partition(" ")
     return rest if rest and first.lower() in specs.words().determiners else thing
@@ -88,7 +93,7 @@ def _with_two(request: str, former: str, latter: str) -> str:
     """A comparative with only one of them named is against the other."""
     things = {"former": former, "latter": latter}
     named = re.findall(r"\b((?<=more )of |(?<=fewer )of )?the (former|latter)\b", request)
-    if len(named) == 1 and " than " not in request and not specs.words().comparatives.isdisjoint(words.split(request)):
+    if len(named) == 1 and lacks_than(request):
         [(of, one)], body = named, request.rstrip(".?!")
         request = f"{body} than {of}the {'latter' if one == 'former' else 'former'}{request[len(body) :]}"
     counted = re.sub(

@@ -7,7 +7,7 @@ Wherever that might change the meaning, the text stays. It is done by rule, as a
 import re
 
 from vpl import clauses, specs, words
-from vpl.generate.folding import SET_UP, folded
+from vpl.generate.folding import SET_UP, folded, lacks_than
 
 _COMMA = re.compile(r"(?<=[,:]) ")
 _TAG = re.compile(r"(?i)(am i )?(right|correct)\?")
@@ -15,8 +15,10 @@ _VERDICT = re.compile(r"(?i)\b(yes or no|true or false)\b")
 _FINDING = re.compile(
     r"(?i)(?!.*(?:[:,]| and | or ))(?:please |kindly |(?:can|could|would) you )*"
     r"(?:show (?:me )?where (the .+) (?:is|are)"
-    r"|(?:(?:give(?: me)?|provide|return|output|get|what is) the )?bounding box (?:of|for) (the .+?))[.?!]?"
+    r"|(?:(?:give(?: me)?|provide|return|output|get|what is|i (?:need|want)|i(?:['\u2019]| woul)d like) (?:the|a) )?"
+    r"bounding box (?:of|for) ((?:the|whichever) .+?))[.?!]?"
 )
+_COMPARED = re.compile(r"(?i)compared (?:with|to) ([^,]+), ([^,]+?)([.?!]?)")
 _DIGITS = frozenset(["number", "digit", "digits", "integer"])
 
 
@@ -31,6 +33,9 @@ def unframed(text: str) -> str:
     [request] = kept
     if found := _FINDING.fullmatch(request):
         return f"Find {found[1] or found[2]}."
+    # A small LLM compares things in the order in which they are named.
+    if (found := _COMPARED.fullmatch(request)) and lacks_than(found[2]):
+        request = f"{found[2]} than {found[1]}{found[3]}"
     if request == text or (not clauses.is_request(request) and SET_UP.fullmatch(request)):
         return text
     if (_TAG.fullmatch(parts[-1][-1]) or _VERDICT.search(text)) and not clauses.is_request(request):
