@@ -23,7 +23,8 @@ others: [there, here, it, they, them, he, she, him, you, i, we, me, us, one, one
 
 numbers: [zero, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve]
 
-comparatives: [more, fewer, higher, lower, bigger, larger, smaller, taller, shorter, wider, closer, nearer, further, farther]
+# These compare sizes or distances.
+comparatives: [bigger, larger, smaller, taller, shorter, wider, closer, nearer, further, farther]
 
 # A clause of these alone, with any padding, is a greeting or a note on the answer's format, and asks nothing.
 asides: [hi, hey, hello, morning, ok, okay, so, um, sorry, excuse, thanks, thank, cheers, please, question, curious,

@@ -37,7 +37,7 @@ _NUMBER = re.compile(
     r"|^((what is|give( me)?) the )?(\w+ ){1,2}count$"
 )
 _SIDES = re.compile(r"\b(left|right) or (?:(?:on|to|the) )*(left|right)\b")
-_BOUNDS = ("higher", "greater", "larger", "above", "over", "lower", "smaller", "below", "under")
+_BOUNDS = english.UPWARD + english.DOWNWARD
 _SEVERAL = re.compile(rf"\b(for each|of each|each of|if so|and ({WH}|is|are))\b|^(list|name all|do not)\b")
 _EXISTENCE = re.compile(
     r"\b(there|either|any|any(one|body|thing)|some(one|body)|you (see|spot|find)|visible|present)\b"

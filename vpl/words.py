@@ -6,6 +6,9 @@ from itertools import pairwise
 
 from vpl import specs
 
+# What may follow "3 or" to make it a bound.
+UPWARD, DOWNWARD = ("higher", "greater", "larger", "above", "over"), ("lower", "smaller", "below", "under")
+
 _ADJECTIVE = re.compile(r"[^\W\d_]{3,}(ed|ful|ish|less|ous)|looking")
 _OF_THE_PICTURE = r"(?: edge| side)?(?: of th\w+ (?:picture|pic|photo|photograph|image|frame|shot))?(?! of| edge| side)"
 _PLAIN_FORMS = {
@@ -21,8 +24,8 @@ _PLAIN_FORMS = {
     r"\bfirst ((?:\w+ ){1,3}?)from the (left|right)\b": r"\2most \1",
     r"\bf[au]rther (?:to the )?(left|right) than\b": r"\1 of",
     r"\b(am i (right|correct)|is it the case) that\b": "is it true that",
-    r"(?<=\d or )(higher|greater|larger|above|over)\b(?=[.?!]|$)": "more",
-    r"(?<=\d or )(lower|smaller|below|under)\b(?=[.?!]|$)": "fewer",
+    rf"(?<=\d or )({'|'.join(UPWARD)})\b(?=[.?!]|$)": "more",
+    rf"(?<=\d or )({'|'.join(DOWNWARD)})\b(?=[.?!]|$)": "fewer",
     r"\b(above|below) the (level|height) of\b": r"\1",
     r"\bwhereabouts\b": "where",
 }

@@ -147,7 +147,8 @@ def _parse(parser: argparse.ArgumentParser, arguments: Sequence[str] | None) -> 
     options, rest = parser.parse_known_args(arguments)
     paths = getattr(options, "pictures", None) or getattr(options, "paths", None)
     end = rest.index("--") if "--" in rest else len(rest)
-    if unknown := [word for word in rest[:end] if word.startswith("-") and word != "-"] if paths else rest:
+    flags = [word for word in rest[:end] if word.startswith("-") and word != "-"]
+    if unknown := (flags if paths else rest):
         parser.error(f"unrecognized arguments: {', '.join(map(repr, unknown))}")
     if paths:
         paths += rest[:end] + rest[end + 1 :]

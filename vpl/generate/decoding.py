@@ -30,7 +30,6 @@ _NAMES: dict[Type, str] = {
     _TEXTS: "texts",
 }
 _MEASURES = ("x", "y", "area", "width", "height")
-_COMPARATIVES = ("bigger", "larger", "smaller", "taller", "shorter", "wider", "closer", "nearer", "further", "farther")
 _SUPERLATIVES = frozenset(
     ["most", "far", "furthest", "farthest", "further", "closest", "nearest", "extreme", "first", "last"]
 )
@@ -87,10 +86,11 @@ class _Grammar:
         said = question.vocabulary
         self._compares = (
             "than" in said
-            or not set(said).isdisjoint(_COMPARATIVES)
+            or self._says(specs.words().comparatives)
             or any(spec.function for spec in specs.operations().values())
         )
         self._is_extreme = any(word in _SUPERLATIVES or word.endswith(("most", "est")) for word in said)
+        self._is_one_extreme = _is_one_extreme(question)
         # Given the means, a small model filters "How many animals?" by whether each is an animal.
         self._narrows = (
             bool(question.together or question.remarks)
@@ -143,7 +143,7 @@ class _Grammar:
                 if not self._question.together
                 else [f"{self._rule(REGION, _DEPTH)}"]
             )
-        if _is_one_extreme(self._question) and self._rule(_REGIONS, 1):
+        if self._is_one_extreme and self._rule(_REGIONS, 1):
             return [f"{self._extreme(1)}"]
         if options:
             region, test = self._rule(REGION, 0), self._test(_DEPTH)
@@ -298,7 +298,7 @@ class _Grammar:
     def _texts(self, operation: str, parameter: str, depth: int, item: bool) -> list[str | None]:
         if parameter == "name":
             takes_all = operation in ("Region.count", "Region.exists") or self._question.expected.kind == "picture"
-            return ["WHOLE" if takes_all or _is_one_extreme(self._question) else "NAME"]
+            return ["WHOLE" if takes_all or self._is_one_extreme else "NAME"]
         if parameter == "property":
             return ["PHRASE"]
         if operation == "number":

@@ -33,8 +33,8 @@ def folded(first: str, request: str) -> str | None:
 
 
 def lacks_than(request: str) -> bool:
-    said = words.split(request)
-    return not specs.words().comparatives.isdisjoint(said) and {"than", "or"}.isdisjoint(said)
+    said, comparing = words.split(request), specs.words().comparatives | {"more", "fewer", "higher", "lower"}
+    return not comparing.isdisjoint(said) and {"than", "or"}.isdisjoint(said)
 
 
 def _bare(thing: str) -> str:
@@ -58,10 +58,10 @@ def _with_count(request: str, noun: str, step: re.Match[str]) -> str | None:
     if step["counts"]:
         forms[r"\bthe (?:total|count|number)(?= is| reaches| exceeds)"] = "the number of {}"
         forms[r"\b((?:than|least|most|exactly) \d+)(?: of them)?(?=[.?!]?$)"] = r"\1 {}"
-    filled = (
-        _filled(found, form, noun) for sign, form in forms.items() if (found := re.search(f"(?i){sign}", request))
-    )
-    return next(filled, None)
+    for sign, form in forms.items():
+        if found := re.search(sign, request, re.IGNORECASE):
+            return _filled(found, form, noun)
+    return None
 
 
 def _with_one(request: str, thing: str) -> str:
